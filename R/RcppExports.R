@@ -125,6 +125,14 @@ cpp_states_at <- function(sequences, at) {
     .Call(`_seqsift_cpp_states_at`, sequences, at)
 }
 
+cpp_take_stage_rows <- function(columns, rows, control) {
+    .Call(`_seqsift_cpp_take_stage_rows`, columns, rows, control)
+}
+
+cpp_deal_folds <- function(units, folds, seed) {
+    .Call(`_seqsift_cpp_deal_folds`, units, folds, seed)
+}
+
 cpp_count_branches <- function(graph, control) {
     .Call(`_seqsift_cpp_count_branches`, graph, control)
 }

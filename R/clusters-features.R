@@ -94,7 +94,7 @@ take_encoded_rows <- function(encoded, rows) {
 
 has_any_feature <- function(features) {
   blank <- seq_len(nrow(features))
-  for (feature in features) blank <- blank[is.na(feature[blank])]
+  for (feature in features) blank <- blank[is.na(.subset(feature, blank))]
   replace(rep(TRUE, nrow(features)), blank, FALSE)
 }
 

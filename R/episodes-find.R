@@ -160,7 +160,8 @@ path_search <- function(graph, kept, search) {
   c(search, list(graph = graph, branches = valued_branches(graph, search$coefficient, kept)))
 }
 
-# For each search, a list of `paths`, `score` and `support`.
+# For each search, a list of `paths`, `score`, `support` and, if it has a `held_out` graph, the
+# `held_out_support` there.
 run_searches <- function(searches, threads = getOption("seqsift.threads", 2)) {
   run_core(cpp_find_episodes(searches, core_control(threads, "Searching for episodes")))
 }

@@ -92,31 +92,29 @@ warn_frequency_table <- function(graph) {
 
 assign_folds <- function(graph, folds) {
   # Units are numbered in the order in which they first occur.
-  unit <- seq_along(graph$id)
-  if (!is.null(graph$cluster)) unit <- match(graph$cluster, unique(graph$cluster))
-  units <- max(unit, 0)
+  unit <- if (!is.null(graph$cluster)) match(graph$cluster, unique(graph$cluster))
+  units <- if (is.null(unit)) length(graph$id) else max(unit, 0)
   if (units < 2) stop_seqsift("Validation needs at least two people.", "input")
-  folds <- check_count(folds, min = 2, max = units)
-  fold <- rep_len(seq_len(folds), units)[sample.int(units)]
-  fold[unit]
+  fold <- cpp_deal_folds(units, check_count(folds, min = 2, max = units), draw_seed())
+  if (is.null(unit)) fold else fold[unit]
 }
 
 validate_folds <- function(draws, graph, fold, settings, seeds, threads) {
   bar <- cli::cli_progress_bar("Validating folds", total = length(draws), current = FALSE)
-  # Each thread searches a fold of its own.
-  batches <- unname(split(draws, (seq_along(draws) - 1) %/% threads))
+  held <- split_by_number(seq_along(fold), fold, length(seeds))
+  # Each thread searches folds of its own. Only plain crisp folds share the rows of the graph.
+  is_light <- !is_fuzzy(graph) && is.null(graph$origin$clusters)
+  batches <- unname(split(draws, (seq_along(draws) - 1) %/% (threads * if (is_light) 8 else 1)))
   do.call(c, lapply(batches, function(batch) {
-    halves <- lapply(batch, function(draw) {
+    searches <- lapply(batch, function(draw) {
       with_fold_seed(seeds[draw], {
-        graphs <- split_flow_graph(graph, fold == draw, threads)
-        c(graphs, list(search = episode_search(graphs$training, settings)))
+        graphs <- split_flow_graph(graph, held[[draw]], threads)
+        c(episode_search(graphs$training, settings), graphs["held_out"])
       })
     })
-    found <- run_searches(lapply(halves, `[[`, "search"), threads)
+    found <- run_searches(searches, threads)
     cli::cli_progress_update(length(batch), id = bar)
-    Map(function(draw, graphs, found) {
-      measure_episodes(found, graphs$held_out, draw, settings, threads)
-    }, batch, halves, found)
+    Map(measure_episodes, found, lapply(searches, `[[`, "held_out"), batch, list(settings))
   }))
 }
 
@@ -128,46 +126,48 @@ with_fold_seed <- function(seed, code) {
   code
 }
 
-# Two graphs with the same nodes.
+# Two graphs with the same nodes. `held` are row numbers, in order.
 split_flow_graph <- function(graph, held, threads) {
   clusters <- graph$origin$clusters
   if (is.null(clusters)) {
     return(list(
-      training = take_flow_rows(graph, which(!held), threads),
-      held_out = copy_flow_rows(graph, which(held))
+      training = drop_flow_rows(graph, held, threads),
+      held_out = copy_flow_rows(graph, held, threads)
     ))
   }
   check_stages_result(clusters, "x")
   check_intact(
-    "flow_graph", "x", length(clusters$id) == length(held), graph$stages %in% names(clusters$table)
+    "flow_graph", "x", length(clusters$id) == graph$size, graph$stages %in% names(clusters$table)
   )
-  fit <- refit_stages(clusters, which(!held), threads)
+  fit <- refit_stages(clusters, seq_len(graph$size)[-held], threads)
   assigned <- predict(fit, clusters$data[held, , drop = FALSE], threads = threads)
-  training <- stages_graph(fit, graph$stages, graph$weight[!held], threads)
+  training <- stages_graph(fit, graph$stages, graph$weight[-held], threads)
   columns <- Map(match_nodes, assigned[graph$stages], list(training), seq_along(graph$stages))
   list(training = training, held_out = count_flow(training, columns, graph$weight[held], threads))
 }
 
-# The core counts the `chosen` rows of a crisp graph where they are, which pays if most are chosen.
-take_flow_rows <- function(graph, rows, threads) {
+# The core counts the other rows of a crisp graph where they are.
+drop_flow_rows <- function(graph, rows, threads) {
   if (is_fuzzy(graph)) {
-    return(copy_flow_rows(graph, rows))
+    return(copy_flow_rows(graph, seq_len(graph$size)[-rows], threads))
   }
-  graph$chosen <- rows
+  graph$left_out <- rows
   count_flow(graph, graph$columns, graph$weight, threads)
 }
 
-copy_flow_rows <- function(graph, rows) {
-  columns <- lapply(graph$columns, function(column) {
-    if (is.matrix(column)) column[rows, , drop = FALSE] else .subset(column, rows)
-  })
+copy_flow_rows <- function(graph, rows, threads = 1) {
+  columns <- if (is_fuzzy(graph)) {
+    lapply(graph$columns, function(degrees) degrees[rows, , drop = FALSE])
+  } else {
+    run_core(cpp_take_stage_rows(graph$columns, rows, core_control(threads, "Copying rows")))
+  }
   graph[c("id", "attributes", "cluster")] <- list(rows, list2DF(nrow = length(rows)), NULL)
-  count_flow(graph, columns, graph$weight[rows], 1)
+  count_flow(graph, columns, graph$weight[rows], threads)
 }
 
-measure_episodes <- function(found, held_out, fold, settings, threads) {
+measure_episodes <- function(found, held_out, fold, settings) {
   ends <- path_ends(found$paths)
-  support <- path_support(held_out, found$paths, threads)
+  support <- found$held_out_support
   flows <- list(from = ends$first, to = ends$last, count = support)
   observed <- flow_coefficient(held_out, flows, settings$coefficient)
   list2DF(list(

@@ -50,7 +50,7 @@ count_flow <- function(graph, columns, weight, threads) {
   graph$node_count <- counted$node_count
   graph$branches <- counted[c("from", "to", "count")]
   graph$total <- sum(counted$node_count[stage_nodes(graph, 1)])
-  if (!is.null(graph$chosen)) weight <- weight[graph$chosen]
+  if (!is.null(graph$left_out)) weight <- weight[-graph$left_out]
   graph$row_weight <- if (is.null(weight)) 1 else graph$total / max(sum(weight > 0), 1)
   graph
 }

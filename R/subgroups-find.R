@@ -167,6 +167,8 @@ run_search <- function(x, attributes, settings, permutations, threads, loose, de
   problem <- search_problem(x, attributes, settings)
   found <- search_subgroups(problem, threads)
   test <- if (permutations > 0 && any(is.finite(found$quality))) {
+    # Higher orders served only to choose this one, and to describe the findings.
+    problem$max_order <- found$depth
     permutation_test(problem, permutation_design(x, loose), permutations, threads)
   }
   ranked <- order(-found$quality)

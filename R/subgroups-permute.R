@@ -33,7 +33,7 @@ permutation_design <- function(x, loose_columns) {
   }
   list(
     matched = exchange_strata(person, stratum, sequences),
-    loose = exchange_strata(person, sequences, sequences),
+    loose = if (length(loose_columns) > 0) exchange_strata(person, sequences, sequences),
     loose_columns = as.integer(loose_columns) - 1L
   )
 }
@@ -43,7 +43,8 @@ permutation_design <- function(x, loose_columns) {
 split_strata <- function(stratum, values, size_of) {
   result <- integer(length(stratum))
   used <- 0L
-  for (people in split(seq_along(stratum), stratum)) {
+  for (people in split_by_number(seq_along(stratum), stratum, max(stratum))) {
+    if (length(people) == 0) next
     blocks <- value_blocks(values[people], size_of(length(people)))
     result[people] <- used + blocks
     used <- used + max(blocks)
@@ -54,25 +55,26 @@ split_strata <- function(stratum, values, size_of) {
 # Blocks of about `size` in order of value. Equal values stay together, and a short last block
 # joins the one before it.
 value_blocks <- function(values, size) {
-  sorted <- sort(values, method = "radix")
+  ranks <- run_core(cpp_rank_values(values))$index
+  ends <- cumsum(tabulate(ranks))
   size <- ceiling(size)
   tops <- NULL
   taken <- 0
-  while (taken + size < length(sorted)) {
-    top <- sorted[taken + size]
-    taken <- findInterval(top, sorted)
-    if (length(sorted) - taken >= size / 2) tops <- c(tops, top)
+  while (taken + size < length(values)) {
+    top <- findInterval(taken + size, ends, left.open = TRUE) + 1L
+    taken <- ends[top]
+    if (length(values) - taken >= size / 2) tops <- c(tops, top)
   }
-  findInterval(values, tops, left.open = TRUE) + 1L
+  (findInterval(seq_along(ends), tops, left.open = TRUE) + 1L)[ranks]
 }
 
 # The strata as the core's Exchange takes them. `stratum` and `sequences` are by person.
 exchange_strata <- function(person, stratum, sequences) {
   people <- tabulate(stratum)
+  each <- replace(people, stratum, sequences)
+  ranked <- if (length(person) == length(stratum)) order(stratum) else order(stratum[person], person)
   list(
-    sequences = order(stratum[person], person) - 1L,
-    people = people[people > 0],
-    each = sequences[match(which(people > 0), stratum)]
+    sequences = ranked - 1L, people = people[people > 0], each = each[people > 0]
   )
 }
 

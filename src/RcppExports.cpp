@@ -370,6 +370,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_take_stage_rows
+Rcpp::List cpp_take_stage_rows(const Rcpp::List& columns, SEXP rows, const Rcpp::List& control);
+RcppExport SEXP _seqsift_cpp_take_stage_rows(SEXP columnsSEXP, SEXP rowsSEXP, SEXP controlSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type control(controlSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_take_stage_rows(columns, rows, control));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_deal_folds
+Rcpp::IntegerVector cpp_deal_folds(int units, int folds, double seed);
+RcppExport SEXP _seqsift_cpp_deal_folds(SEXP unitsSEXP, SEXP foldsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< int >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_deal_folds(units, folds, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_count_branches
 Rcpp::List cpp_count_branches(const Rcpp::List& graph, const Rcpp::List& control);
 RcppExport SEXP _seqsift_cpp_count_branches(SEXP graphSEXP, SEXP controlSEXP) {
@@ -941,6 +965,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_seqsift_cpp_check_interrupt", (DL_FUNC) &_seqsift_cpp_check_interrupt, 0},
     {"_seqsift_cpp_write_dot", (DL_FUNC) &_seqsift_cpp_write_dot, 3},
     {"_seqsift_cpp_states_at", (DL_FUNC) &_seqsift_cpp_states_at, 2},
+    {"_seqsift_cpp_take_stage_rows", (DL_FUNC) &_seqsift_cpp_take_stage_rows, 3},
+    {"_seqsift_cpp_deal_folds", (DL_FUNC) &_seqsift_cpp_deal_folds, 3},
     {"_seqsift_cpp_count_branches", (DL_FUNC) &_seqsift_cpp_count_branches, 2},
     {"_seqsift_cpp_are_branches_intact", (DL_FUNC) &_seqsift_cpp_are_branches_intact, 3},
     {"_seqsift_cpp_sum_over_paths", (DL_FUNC) &_seqsift_cpp_sum_over_paths, 5},

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/executor.h"
+#include "core/memory.h"
 #include "core/sequence_store.h"
 #include "core/span.h"
 
@@ -23,6 +24,22 @@ inline Span<const double> doubles(SEXP values) {
   if (Rf_isNull(values)) return {};
   if (TYPEOF(values) != REALSXP) throw Error("The object is damaged: numbers were expected.");
   return {REAL(values), static_cast<std::size_t>(Rf_xlength(values))};
+}
+
+// A vector or matrix of R whose values are still to be written.
+template <typename Vector, typename... Sizes>
+Vector new_unset(Sizes... sizes) {
+  Vector values = Rcpp::no_init(static_cast<R_xlen_t>(sizes)...);
+  prefer_huge_pages(values.begin(), (sizeof(typename Vector::stored_type) * ... * sizes));
+  return values;
+}
+
+inline Rcpp::IntegerVector new_integers(std::size_t size) {
+  return new_unset<Rcpp::IntegerVector>(size);
+}
+
+inline Rcpp::NumericVector new_doubles(std::size_t size) {
+  return new_unset<Rcpp::NumericVector>(size);
 }
 
 // Borrows from a seqsift_sequences object, which must outlive the store.

@@ -41,7 +41,7 @@ Features features_of(const Rcpp::List& encoded) {
 Rcpp::NumericMatrix cpp_dissimilarities(const Rcpp::List& encoded, const Rcpp::List& control) {
   const Features features = features_of(encoded);
   const auto size = static_cast<int>(features.rows());
-  Rcpp::NumericMatrix result = Rcpp::no_init(size, size);
+  auto result = new_unset<Rcpp::NumericMatrix>(size, size);
   Executor executor = executor_of(control);
   fill_dissimilarities(features, {result.begin(), features.rows()}, executor);
   return result;
@@ -51,7 +51,7 @@ Rcpp::NumericMatrix cpp_dissimilarities(const Rcpp::List& encoded, const Rcpp::L
 Rcpp::RawMatrix cpp_ant_view(const Rcpp::NumericMatrix& dissimilarities, const std::string& kind,
                              int neighbours, const Rcpp::List& control) {
   const auto size = static_cast<std::size_t>(dissimilarities.nrow());
-  Rcpp::RawMatrix result = Rcpp::no_init(dissimilarities.nrow(), dissimilarities.nrow());
+  auto result = new_unset<Rcpp::RawMatrix>(dissimilarities.nrow(), dissimilarities.nrow());
   const Square<const double> base{dissimilarities.begin(), size};
   const Square<Level> out{result.begin(), size};
   Executor executor = executor_of(control);

@@ -7,9 +7,10 @@ using namespace seqsift::markov;
 
 Rcpp::List cell_table(const Tally& tally, int depth, seqsift::Executor& executor) {
   const CellIndex& index = *tally.index;
-  const Rcpp::no_init_vector size = Rcpp::no_init(index.end(depth) - 1);
-  Rcpp::IntegerVector order(size), state(size), context(size), shorter(size);
-  Rcpp::NumericVector count(size), context_count(size);
+  const std::size_t size = index.end(depth) - 1;
+  auto order = seqsift::new_integers(size), state = seqsift::new_integers(size);
+  auto context = seqsift::new_integers(size), shorter = seqsift::new_integers(size);
+  auto count = seqsift::new_doubles(size), context_count = seqsift::new_doubles(size);
   for (int k = 0; k <= depth; ++k) {
     for (CellId cell = index.begin(k); cell < index.end(k); ++cell) {
       if (cell % 65536 == 0) executor.checkpoint();

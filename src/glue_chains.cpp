@@ -6,7 +6,7 @@
 namespace {
 
 Rcpp::IntegerVector codes_for(seqsift::Span<const std::int32_t> lengths) {
-  return Rcpp::no_init(std::accumulate(lengths.begin(), lengths.end(), R_xlen_t{0}));
+  return seqsift::new_integers(std::accumulate(lengths.begin(), lengths.end(), std::size_t{0}));
 }
 
 seqsift::Span<seqsift::StateCode> span_of(Rcpp::IntegerVector& codes) {

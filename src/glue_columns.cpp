@@ -152,7 +152,7 @@ bool cpp_is_uniform_list(const Rcpp::List& vectors) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::LogicalVector cpp_all_true(const Rcpp::List& conditions, const Rcpp::List& parts, int rows) {
   auto executor = interruptible();
-  Rcpp::LogicalVector inside = Rcpp::no_init(rows * parts.size());
+  auto inside = new_unset<Rcpp::LogicalVector>(rows * parts.size());
   for (R_xlen_t column = 0; column < parts.size(); ++column) {
     int* target = inside.begin() + (column * rows);
     std::fill_n(target, rows, 1);
@@ -169,8 +169,8 @@ Rcpp::LogicalVector cpp_all_true(const Rcpp::List& conditions, const Rcpp::List&
 // Text that is missing or invalid has kind 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_parse_iso_times(const Rcpp::CharacterVector& text) {
-  Rcpp::NumericVector seconds = Rcpp::no_init(text.size());
-  Rcpp::IntegerVector kind = Rcpp::no_init(text.size());
+  auto seconds = new_doubles(text.size());
+  auto kind = new_integers(text.size());
   for_each_text(text, [&](std::size_t at, const char* bytes) {
     const auto time = input::parse_iso_time(bytes == nullptr ? "" : bytes);
     writable(seconds)[at] = time.kind == input::TimeKind::kInvalid ? NA_REAL : time.seconds;

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/loops.h"
+#include "core/random.h"
 #include "flow/branch_counts.h"
 #include "flow/cohorts.h"
 #include "flow/episode_search.h"
@@ -22,7 +24,7 @@ using seqsift::integers;
 flow::StageTable table_of(const Rcpp::List& graph) {
   flow::StageTable table{
       flow::Layers(integers(graph["widths"])), 0, doubles(graph["weight"]), {}, {}, {}};
-  if (graph.containsElementNamed("chosen")) table.chosen = integers(graph["chosen"]);
+  if (graph.containsElementNamed("left_out")) table.left_out = integers(graph["left_out"]);
   const Rcpp::List columns = graph["columns"];
   if (static_cast<std::size_t>(columns.size()) != table.layers.stage_count()) {
     flow::throw_damaged_graph();
@@ -63,6 +65,12 @@ std::vector<flow::Node> nodes_of(SEXP numbers) {
   return nodes;
 }
 
+struct Findings {
+  std::vector<flow::Episode> episodes;
+  // By episode, if the search has held-out rows.
+  std::vector<double> held_out_support;
+};
+
 // A search that has been read from R, and so can run on any thread.
 class Search {
  public:
@@ -83,11 +91,20 @@ class Search {
     if (search.containsElementNamed("seed")) {
       ants_ = {search["ants"], search["iterations"], seqsift::seed_of(search["seed"])};
     }
+    if (search.containsElementNamed("held_out")) held_out_ = table_of(search["held_out"]);
   }
 
-  std::vector<flow::Episode> run(seqsift::Executor& executor) const {
-    if (!ants_) return flow::search_exactly(query_, executor);
-    return flow::search_with_ants(query_, ants_->count, ants_->iterations, ants_->seed, executor);
+  Findings run(seqsift::Executor& executor) const {
+    Findings found;
+    found.episodes = ants_ ? flow::search_with_ants(query_, ants_->count, ants_->iterations,
+                                                    ants_->seed, executor)
+                           : flow::search_exactly(query_, executor);
+    if (!held_out_) return found;
+    std::vector<flow::Path> paths;
+    paths.reserve(found.episodes.size());
+    for (const flow::Episode& episode : found.episodes) paths.push_back(episode.path);
+    found.held_out_support = flow::count_support(*held_out_, paths, executor);
+    return found;
   }
 
  private:
@@ -101,9 +118,11 @@ class Search {
   flow::Network network_;
   flow::EpisodeQuery query_;
   std::optional<Ants> ants_;
+  std::optional<flow::StageTable> held_out_;
 };
 
-Rcpp::List as_list(const std::vector<flow::Episode>& episodes) {
+Rcpp::List as_list(const Findings& found) {
+  const std::vector<flow::Episode>& episodes = found.episodes;
   const auto count = static_cast<R_xlen_t>(episodes.size());
   Rcpp::List paths(count);
   Rcpp::NumericVector score(count);
@@ -118,7 +137,8 @@ Rcpp::List as_list(const std::vector<flow::Episode>& episodes) {
     support[at] = episode.support;
   }
   return Rcpp::List::create(Rcpp::Named("paths") = paths, Rcpp::Named("score") = score,
-                            Rcpp::Named("support") = support);
+                            Rcpp::Named("support") = support,
+                            Rcpp::Named("held_out_support") = found.held_out_support);
 }
 
 }  // namespace
@@ -131,7 +151,7 @@ Rcpp::List cpp_states_at(const Rcpp::List& sequences, SEXP at) {
   Rcpp::List columns(positions.size());
   std::vector<int*> codes;
   for (R_xlen_t stage = 0; stage < columns.size(); ++stage) {
-    columns[stage] = Rf_allocVector(INTSXP, static_cast<R_xlen_t>(store.size()));
+    columns[stage] = seqsift::new_integers(store.size());
     codes.push_back(INTEGER(columns[stage]));
   }
   // A block of sequences stays in the cache while each of its positions is read.
@@ -152,6 +172,36 @@ Rcpp::List cpp_states_at(const Rcpp::List& sequences, SEXP at) {
   return columns;
 }
 
+// The codes of some rows in each column of a crisp graph.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_take_stage_rows(const Rcpp::List& columns, SEXP rows, const Rcpp::List& control) {
+  const auto numbers = integers(rows);
+  const std::int32_t last = numbers.empty() ? 0 : *std::max_element(numbers.begin(), numbers.end());
+  Rcpp::List taken(columns.size());
+  std::vector<std::pair<const std::int32_t*, std::int32_t*>> jobs;
+  for (R_xlen_t stage = 0; stage < columns.size(); ++stage) {
+    if (Rf_length(columns[stage]) < last) flow::throw_damaged_graph();
+    taken[stage] = seqsift::new_integers(numbers.size());
+    jobs.emplace_back(integers(columns[stage]).data(), INTEGER(taken[stage]));
+  }
+  seqsift::Executor executor = seqsift::executor_of(control);
+  executor.for_each(jobs.size(), [&, missing = NA_INTEGER](std::size_t stage, std::size_t) {
+    seqsift::gather(jobs[stage].first, numbers, jobs[stage].second, missing, executor);
+  });
+  return taken;
+}
+
+// The numbers from 1 to `folds`, dealt evenly to `units` in random order.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_deal_folds(int units, int folds, double seed) {
+  auto dealt = seqsift::new_integers(units);
+  int* const fold = dealt.begin();
+  for (int unit = 0; unit < units; ++unit)
+    fold[unit] = unit < folds ? unit + 1 : fold[unit - folds];
+  seqsift::RandomStream(seqsift::seed_of(seed), 0).shuffle(fold, units);
+  return dealt;
+}
+
 // The branches of a crisp graph, and the count of each node.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_count_branches(const Rcpp::List& graph, const Rcpp::List& control) {
@@ -168,9 +218,9 @@ Rcpp::List cpp_count_branches(const Rcpp::List& graph, const Rcpp::List& control
     starts[stage + 1] = starts[stage] + static_cast<R_xlen_t>(by_stage[stage].size());
   }
   const R_xlen_t total = starts.back();
-  Rcpp::IntegerVector from = Rcpp::no_init(total);
-  Rcpp::IntegerVector to = Rcpp::no_init(total);
-  Rcpp::NumericVector count = Rcpp::no_init(total);
+  auto from = seqsift::new_integers(total);
+  auto to = seqsift::new_integers(total);
+  auto count = seqsift::new_doubles(total);
   Rcpp::NumericVector node_count(table.layers.node_count());
   const auto copy_stage = [&, tails = from.begin(), heads = to.begin(), counts = count.begin(),
                            by_node = node_count.begin()](std::size_t stage, std::size_t) {
@@ -213,8 +263,8 @@ Rcpp::List cpp_sum_over_paths(SEXP widths, const Rcpp::List& branches, SEXP sour
   sizes.reserve(by_source.size());
   for (const auto& connections : by_source) sizes.push_back(static_cast<int>(connections.size()));
   const R_xlen_t total = std::accumulate(sizes.begin(), sizes.end(), R_xlen_t{0});
-  Rcpp::IntegerVector to = Rcpp::no_init(total);
-  Rcpp::NumericVector value = Rcpp::no_init(total);
+  auto to = seqsift::new_integers(total);
+  auto value = seqsift::new_doubles(total);
   R_xlen_t at = 0;
   for (const auto& connections : by_source) {
     executor.checkpoint();
@@ -232,12 +282,12 @@ Rcpp::List cpp_sum_over_paths(SEXP widths, const Rcpp::List& branches, SEXP sour
 Rcpp::List cpp_find_episodes(const Rcpp::List& searches, const Rcpp::List& control) {
   std::deque<Search> jobs;
   for (SEXP search : searches) jobs.emplace_back(search);
-  std::vector<std::vector<flow::Episode>> found(jobs.size());
+  std::vector<Findings> found(jobs.size());
   seqsift::Executor executor = seqsift::executor_of(control);
   executor.for_each(jobs.size(),
                     [&](std::size_t at, std::size_t) { found[at] = jobs[at].run(executor); });
   Rcpp::List results;
-  for (const auto& episodes : found) results.push_back(as_list(episodes));
+  for (const Findings& each : found) results.push_back(as_list(each));
   return results;
 }
 
@@ -273,7 +323,7 @@ Rcpp::NumericVector cpp_fold_norm(SEXP values, SEXP steps, const Rcpp::List& nor
 Rcpp::NumericMatrix cpp_expand_rows(const Rcpp::List& rows, SEXP picks, const Rcpp::List& names,
                                     const Rcpp::List& control) {
   const int width = Rf_length(names[1]);
-  Rcpp::NumericMatrix matrix = Rcpp::no_init(Rf_length(picks), width);
+  auto matrix = seqsift::new_unset<Rcpp::NumericMatrix>(Rf_length(picks), width);
   seqsift::Executor executor = seqsift::executor_of(control);
   flow::expand_rows({integers(rows["sizes"]), integers(rows["column"]), doubles(rows["value"])},
                     integers(picks), static_cast<std::size_t>(width), NA_REAL, matrix.begin(),

@@ -11,14 +11,6 @@
 
 namespace seqsift {
 
-inline Rcpp::IntegerVector new_integers(std::size_t size) {
-  return Rcpp::no_init(static_cast<R_xlen_t>(size));
-}
-
-inline Rcpp::NumericVector new_doubles(std::size_t size) {
-  return Rcpp::no_init(static_cast<R_xlen_t>(size));
-}
-
 template <typename Vector>
 Span<typename Vector::stored_type> writable(Vector& values) {
   return {values.begin(), static_cast<std::size_t>(values.size())};

@@ -28,10 +28,10 @@ Indices indices(SEXP values) {
 }
 
 // `last` is for the bottom, which the core leaves out.
-template <typename T>
-Rcpp::IntegerVector to_integers(const std::vector<T>& values, const std::vector<int>& last = {}) {
-  Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(values.size() + last.size()));
-  const auto narrow = [](T value) { return static_cast<int>(value); };
+template <typename Values>
+Rcpp::IntegerVector to_integers(const Values& values, const std::vector<int>& last = {}) {
+  auto result = new_integers(values.size() + last.size());
+  const auto narrow = [](std::size_t value) { return static_cast<int>(value); };
   std::copy(last.begin(), last.end(),
             std::transform(values.begin(), values.end(), result.begin(), narrow));
   return result;
@@ -164,7 +164,7 @@ Rcpp::LogicalVector cpp_concept_members(const Rcpp::List& lattice, SEXP concepts
   std::vector<Index> is_member(selection.corpus.row_count(), 0);
   const Lists extents = selection.extents();
   for (const Index row : extents.values) is_member[row] = 1;
-  Rcpp::LogicalVector inside = Rcpp::no_init(selection.corpus.sequence_count());
+  auto inside = seqsift::new_unset<Rcpp::LogicalVector>(selection.corpus.sequence_count());
   mark_sequences(selection.corpus, is_member, 1, inside.begin());
   return inside;
 }
@@ -239,8 +239,8 @@ Rcpp::LogicalMatrix cpp_predict_concepts(const Rcpp::List& lattice, SEXP concept
   const Intents intents = selection.intents();
   const Corpus corpus = corpus_of(model, selection.executor);
   const auto rows = match_patterns(corpus, intents.elements, intents.patterns, selection.executor);
-  Rcpp::LogicalMatrix result = Rcpp::no_init(static_cast<int>(corpus.sequence_count()),
-                                             static_cast<int>(selection.concepts.size()));
+  auto result =
+      seqsift::new_unset<Rcpp::LogicalMatrix>(corpus.sequence_count(), selection.concepts.size());
   int* const cells = result.begin();
   selection.executor.for_each(selection.concepts.size(), [&](std::size_t at, std::size_t) {
     std::vector<Index> counts(corpus.row_count(), 0);

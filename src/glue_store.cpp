@@ -11,12 +11,14 @@ using namespace seqsift;
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector cpp_observed_lengths(const Rcpp::List& sequences) {
   const SequenceStore store = store_of(sequences);
-  Rcpp::IntegerVector lengths = Rcpp::no_init(static_cast<R_xlen_t>(store.size()));
-  int* length = lengths.begin();
-  for (std::size_t sequence = 0; sequence < store.size(); ++sequence) {
-    const auto codes = store[sequence];
-    const auto gaps = std::count_if(codes.begin(), codes.end(), is_gap);
-    length[sequence] = static_cast<int>(codes.size()) - static_cast<int>(gaps);
+  auto lengths = new_integers(store.size());
+  int* const length = lengths.begin();
+  std::copy_n(integers(sequences["lengths"]).begin(), store.size(), length);
+  const auto codes = store.codes();
+  for (std::size_t at = 0, sequence = 0; at < codes.size(); ++at) {
+    if (!is_gap(codes[at])) continue;
+    while (store.offset(sequence + 1) <= at) ++sequence;
+    --length[sequence];
   }
   return lengths;
 }

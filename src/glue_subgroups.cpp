@@ -83,12 +83,14 @@ Rcpp::List cpp_search_subgroups(const Rcpp::List& problem, const Rcpp::List& con
   const Model model(store, doubles(problem["weights"]), model_settings_of(problem), executor);
   const AttributeTable table = table_of(problem, store.size(), executor);
   Scorer scorer(model);
-  const SearchResult result = search(table, search_settings_of(problem), scorer, executor);
+  SearchResult result = search(table, search_settings_of(problem), scorer, executor);
 
-  std::vector<RowSet> groups;
-  for (const Finding& finding : result.findings) {
-    groups.push_back(rows_matching(table, finding.description));
-  }
+  std::vector<RowSet> groups(result.findings.size());
+  executor.for_each(groups.size(), [&](std::size_t row, std::size_t) {
+    Description& description = result.findings[row].description;
+    groups[row] = rows_matching(table, description);
+    description = without_idle_conditions(table, description);
+  });
   const std::vector<Verdict> verdicts = model.judge(groups, executor);
   const auto count = static_cast<R_xlen_t>(groups.size());
   Rcpp::List conditions(count), members(count);
@@ -97,7 +99,7 @@ Rcpp::List cpp_search_subgroups(const Rcpp::List& problem, const Rcpp::List& con
   Rcpp::LogicalVector start(count);
   for (R_xlen_t row = 0; row < count; ++row) {
     const Finding& finding = result.findings[row];
-    conditions[row] = conditions_of(without_idle_conditions(table, finding.description));
+    conditions[row] = conditions_of(finding.description);
     members[row] = packed(groups[row]);
     size[row] = static_cast<int>(count_bits(groups[row].data(), groups[row].size()));
     order[row] = verdicts[row].order;
@@ -111,6 +113,7 @@ Rcpp::List cpp_search_subgroups(const Rcpp::List& problem, const Rcpp::List& con
                             Named("differs_at") = differs_at, Named("start") = start,
                             Named("quality") = quality, Named("statistic") = statistic,
                             Named("global_order") = model.measure().global_order(),
+                            Named("depth") = model.measure().depth(),
                             Named("candidates") = static_cast<double>(result.candidates));
 }
 
@@ -120,8 +123,10 @@ std::vector<double> cpp_permuted_best(const Rcpp::List& problem, const Rcpp::Lis
   const SequenceStore store = store_of(problem["sequences"]);
   Executor executor = executor_of(control);
   const Model model(store, doubles(problem["weights"]), model_settings_of(problem), executor);
-  const PermutationDesign exchanges{exchange_of(design["matched"]), exchange_of(design["loose"]),
-                                    integers(design["loose_columns"])};
+  const auto loose_columns = integers(design["loose_columns"]);
+  const PermutationDesign exchanges{
+      exchange_of(design["matched"]),
+      exchange_of(design[loose_columns.empty() ? "matched" : "loose"]), loose_columns};
   return permuted_best(model, table_of(problem, store.size(), executor),
                        search_settings_of(problem), exchanges, seed_of(seed), integers(draws),
                        executor);

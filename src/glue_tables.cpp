@@ -42,7 +42,7 @@ Rcpp::CharacterVector utf8_string(const std::string& text) {
 
 template <typename Vector, typename Value>
 Vector r_vector(const std::vector<Value>& values, Value missing, seqsift::Executor& executor) {
-  Vector result = Rcpp::no_init(static_cast<R_xlen_t>(values.size()));
+  auto result = seqsift::new_unset<Vector>(values.size());
   Value* target = result.begin();
   for_each_index(values.size(), executor, [&](std::size_t at) {
     target[at] = std::isnan(values[at]) ? missing : values[at];
@@ -74,7 +74,7 @@ Rcpp::List column_list(tables::Column& column, seqsift::Executor& executor) {
 // readBin(), in blocks between which it can be interrupted.
 // [[Rcpp::export(rng = false)]]
 Rcpp::RawVector cpp_read_bytes(const std::string& path, double size) {
-  Rcpp::RawVector bytes = Rcpp::no_init(static_cast<R_xlen_t>(size));
+  auto bytes = seqsift::new_unset<Rcpp::RawVector>(size);
   std::ifstream file(path, std::ios::binary);
   const std::size_t total = text_of(bytes).size();
   for (std::size_t done = 0; file && done < total; done += kBlockBytes) {
@@ -107,7 +107,7 @@ Rcpp::RawVector cpp_convert_to_utf8(const Rcpp::RawVector& bytes, const std::str
     block.resize(block.size() - room);
     if (has_stopped && !is_full) block.push_back('\1');
   }
-  Rcpp::RawVector converted = Rcpp::no_init(static_cast<R_xlen_t>(total));
+  auto converted = seqsift::new_unset<Rcpp::RawVector>(total);
   for (Rbyte* target = converted.begin(); !blocks.empty(); blocks.pop_front()) {
     Rcpp::checkUserInterrupt();
     target = std::copy(blocks.front().begin(), blocks.front().end(), target);
@@ -141,7 +141,7 @@ double cpp_first_binary_line(const Rcpp::RawVector& bytes) {
 // Numbers by the text formats' rules; NA where the text is not one.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_parse_table_numbers(const Rcpp::CharacterVector& texts) {
-  Rcpp::NumericVector numbers = Rcpp::no_init(texts.size());
+  auto numbers = seqsift::new_doubles(texts.size());
   for (R_xlen_t at = 0; at < texts.size(); ++at) {
     numbers[at] = tables::parse_number(CHAR(STRING_ELT(texts, at))).value_or(NA_REAL);
   }

@@ -53,7 +53,7 @@ Rcpp::List cpp_compare_cells(const Rcpp::List& problem, const Rcpp::List& contro
   const auto column = [&](auto value_of) {
     executor.checkpoint();
     constexpr int kType = Rcpp::traits::r_sexptype_traits<decltype(value_of(0))>::rtype;
-    Rcpp::Vector<kType> values = Rcpp::no_init(static_cast<R_xlen_t>(ranked.size()));
+    auto values = new_unset<Rcpp::Vector<kType>>(ranked.size());
     auto* next = values.begin();
     for (const KeyedRow& cell : ranked) *next++ = value_of(cell.row);
     return values;

@@ -25,6 +25,9 @@ void for_each_bit(const Word* words, std::size_t word_count, Visit visit) {
 
 // The size of the intersection of two sets.
 std::size_t count_common(const Word* left, const Word* right, std::size_t word_count);
+// How many of `left` are not in `right`. Stops counting soon after it reaches `enough`.
+std::size_t count_outside(const Word* left, const Word* right, std::size_t word_count,
+                          std::size_t enough);
 inline std::size_t count_bits(const Word* words, std::size_t word_count) {
   return count_common(words, words, word_count);
 }

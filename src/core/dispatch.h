@@ -14,6 +14,15 @@
 #define SEQSIFT_HAS_AVX2 false
 #endif
 
+// The same for the instruction that counts bits.
+#ifdef __x86_64__
+#define SEQSIFT_POPCNT __attribute__((target("popcnt")))
+#define SEQSIFT_HAS_POPCNT __builtin_cpu_supports("popcnt")
+#else
+#define SEQSIFT_POPCNT
+#define SEQSIFT_HAS_POPCNT false
+#endif
+
 namespace seqsift {
 
 inline bool has_avx2() { return SEQSIFT_HAS_AVX2; }

@@ -1,11 +1,11 @@
 #include "core/executor.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <utility>
-#include <vector>
+
+#include "core/crew.h"
 
 namespace seqsift {
 namespace {
@@ -21,6 +21,8 @@ Executor::Executor(std::size_t threads, Poll poll)
     : threads_(std::max<std::size_t>(threads, 1)),
       poll_(std::move(poll)),
       next_poll_(std::chrono::steady_clock::now() + kPollInterval) {}
+
+Executor::~Executor() = default;
 
 void Executor::start_progress(std::size_t total) {
   done_ = 0;
@@ -48,8 +50,6 @@ void Executor::for_each(std::size_t count, const Task& task) {
 
   std::atomic<std::size_t> next{0};
   std::mutex mutex;
-  std::condition_variable finished;
-  std::size_t finished_count = 0;
   std::exception_ptr failure;
   const auto guarded = [&](const auto& work) {
     try {
@@ -60,33 +60,21 @@ void Executor::for_each(std::size_t count, const Task& task) {
       cancelled_ = true;
     }
   };
-  const auto drain = [&](std::size_t worker) {
-    for (std::size_t index = next++; index < count; index = next++) {
-      checkpoint();
-      task(index, worker);
-    }
+  const Crew::Job drain = [&](std::size_t worker) {
+    guarded([&] {
+      for (std::size_t index = next++; index < count; index = next++) {
+        checkpoint();
+        task(index, worker);
+      }
+    });
   };
 
+  if (!crew_) crew_ = std::make_unique<Crew>();
   busy_ = true;
-  std::vector<std::thread> threads;
-  guarded([&] {
-    for (std::size_t worker = 1; worker < worker_count; ++worker) {
-      threads.emplace_back([&, worker] {
-        guarded([&] { drain(worker); });
-        const std::lock_guard<std::mutex> lock(mutex);
-        ++finished_count;
-        finished.notify_one();
-      });
-    }
-    drain(0);
-    // Keep polling while the others finish their last tasks.
-    for (;; checkpoint()) {
-      std::unique_lock<std::mutex> lock(mutex);
-      const auto all_done = [&] { return finished_count == threads.size(); };
-      if (finished.wait_for(lock, kPollInterval, all_done)) break;
-    }
-  });
-  for (std::thread& thread : threads) thread.join();
+  guarded([&] { crew_->offer(drain, worker_count - 1); });
+  drain(0);
+  // Keep polling while the others finish their last tasks.
+  while (!crew_->finish(kPollInterval)) guarded([&] { checkpoint(); });
   busy_ = false;
   cancelled_ = false;
   if (failure) std::rethrow_exception(failure);

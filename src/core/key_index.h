@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include "core/memory.h"
 #include "core/random.h"
 
 namespace seqsift {
@@ -37,7 +37,7 @@ class KeyIndex {
   }
 
   void grow() {
-    std::vector<Slot> old(slots_.size() * 2);
+    Buffer<Slot> old(slots_.size() * 2);
     old.swap(slots_);
     --shift_;
     for (const Slot& slot : old) {
@@ -46,7 +46,7 @@ class KeyIndex {
   }
 
   unsigned shift_ = 56;
-  std::vector<Slot> slots_ = std::vector<Slot>(256);
+  Buffer<Slot> slots_ = Buffer<Slot>(256);
   std::size_t size_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/executor.h"
+#include "core/memory.h"
 #include "core/span.h"
 
 namespace seqsift {
@@ -22,6 +23,14 @@ void for_each_index(std::size_t count, Executor& executor, Visit visit) {
     const std::size_t end = std::min(count, begin + kCheckEvery);
     for (std::size_t at = begin; at < end; ++at) visit(at);
   }
+}
+
+// Calls visit(begin, end) for stretches of `chunk` indices below `count`, on all threads.
+template <typename Visit>
+void for_each_chunk(std::size_t count, std::size_t chunk, Executor& executor, Visit visit) {
+  executor.for_each((count + chunk - 1) / chunk, [&](std::size_t task, std::size_t) {
+    visit(task * chunk, std::min(count, (task + 1) * chunk));
+  });
 }
 
 // R's values[rows] without its checks, and with the next ones prefetched. A missing row gives
@@ -40,6 +49,7 @@ void gather(const Value* values, Span<const std::int32_t> rows, Result* result, 
 template <typename Value>
 void grow(std::vector<Value>& values, std::size_t size, Value padding, Executor& executor) {
   values.reserve(size);
+  prefer_huge_pages(values.data(), size * sizeof(Value));
   while (values.size() < size) {
     executor.checkpoint();
     values.resize(std::min(size, values.size() + kCheckEvery), padding);

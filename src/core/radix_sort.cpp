@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <numeric>
 
 #include "core/loops.h"
+#include "core/memory.h"
 
 namespace seqsift {
 namespace {
@@ -86,10 +86,9 @@ void sort_by_key(Span<KeyedRow> rows, std::vector<KeyedRow>& scratch, Executor& 
 void sort_by_number(Span<double> numbers, Span<std::int32_t> rows, std::vector<KeyedRow>& scratch,
                     Executor& executor) {
   if (std::is_sorted(numbers.begin(), numbers.end())) return;
-  // Not a vector, which would first fill it with zeros.
-  const std::unique_ptr<KeyedRow[]> keyed(new KeyedRow[rows.size()]);  // NOLINT(*-c-arrays)
+  Buffer<KeyedRow> keyed(rows.size());
   const auto row_at = [=](std::size_t at) { return KeyedRow{sort_key(numbers[at]), rows[at]}; };
-  split(rows.size(), row_at, keyed.get(), executor, [&](std::size_t begin, std::size_t end) {
+  split(rows.size(), row_at, keyed.data(), executor, [&](std::size_t begin, std::size_t end) {
     if (end - begin > 1) sort_by_key({&keyed[begin], end - begin}, scratch, executor);
     for (std::size_t at = begin; at < end; ++at) {
       numbers[at] = number_of(keyed[at].key);

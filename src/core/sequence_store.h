@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include "core/memory.h"
 #include "core/span.h"
 
 namespace seqsift {
@@ -35,7 +35,7 @@ class SequenceStore {
 
  private:
   Span<const StateCode> codes_;
-  std::vector<std::size_t> offsets_;
+  Buffer<std::size_t> offsets_;
   std::int32_t state_count_;
 };
 

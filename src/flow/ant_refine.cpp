@@ -39,17 +39,23 @@ struct Data {
       // With this much variance, no rounded value is more than certain.
       floors[column] = std::max(1e-4, std::pow(columns.steps[at], 2) / (2 * M_PI));
       const auto values = ArrayXd::Map(columns.numbers[at].data(), rows);
-      moments.col(column) = values.isNaN().select(0, values);
-      moments.col(width + column) = moments.col(column).cwiseAbs2();
-      moments.col(2 * width + column) = (!values.isNaN()).cast<double>();
+      moments.col(3 * column) = values.isNaN().select(0, values);
+      moments.col(3 * column + 1) = moments.col(3 * column).cwiseAbs2();
+      moments.col(3 * column + 2) = (!values.isNaN()).cast<double>();
     });
     for (Index row = 0; row < rows && width <= kMaxCorrelatedColumns; ++row) {
       std::vector<Index> gaps;
       for (Index column = 0; column < width; ++column) {
-        if (moments(row, 2 * width + column) == 0) gaps.push_back(column);
+        if (moments(row, 3 * column + 2) == 0) gaps.push_back(column);
       }
       if (!gaps.empty()) rows_by_gaps[gaps].push_back(row);
     }
+  }
+
+  // Wide data is read in several parts, which threads share.
+  Index part_count() const {
+    constexpr Index kLeastPart = 128;
+    return std::clamp<Index>((width + static_cast<Index>(categories.size())) / kLeastPart, 1, 16);
   }
 
   const std::vector<std::vector<std::int32_t>>& categories;
@@ -77,7 +83,7 @@ class Mixture {
     for (int round = 0; round < kMaxRounds; ++round) {
       executor.checkpoint();
       const double previous = score_;
-      improve();
+      improve(executor);
       if (std::abs(score_ - previous) < tolerance) break;
     }
   }
@@ -120,12 +126,20 @@ class Mixture {
     return peaks.sum() + totals.log().sum();
   }
 
-  void improve() {
+  void improve(Executor& executor) {
     sizes_ = memberships_.colwise().sum().array() + kTiny;
     logs_ = (sizes_ / sizes_.sum()).log().matrix().transpose().replicate(data_->rows, 1);
     double penalty = data_->price * static_cast<double>(clusters() - 1);
-    penalty += shape_ == Shape::kIndependent ? add_independent_numbers() : add_correlated_numbers();
-    for (const auto& codes : data_->categories) penalty += add_category(codes);
+    if (shape_ != Shape::kIndependent) penalty += add_correlated_numbers();
+    std::vector<std::pair<MatrixXd, double>> parts(data_->part_count());
+    executor.for_each(parts.size(), [&](std::size_t part, std::size_t) {
+      parts[part].first.setZero(data_->rows, clusters());
+      parts[part].second = add_part(static_cast<Index>(part), parts[part].first);
+    });
+    for (const auto& [logs, own_penalty] : parts) {
+      logs_ += logs;
+      penalty += own_penalty;
+    }
     memberships_ = logs_;
     score_ = normalise(memberships_) - penalty;
   }
@@ -136,17 +150,33 @@ class Mixture {
     return std::min(gain, data_->price * parameters * static_cast<double>(clusters() - 1));
   }
 
-  // The add_ functions estimate parameters, add log densities to logs_, and return the penalty.
-  double add_independent_numbers() {
-    const Index width = data_->width;
-    const MatrixXd sums = memberships_.transpose() * data_->moments;
+  // The add_ functions estimate parameters, add log densities, and return the penalty.
+  double add_part(Index part, MatrixXd& logs) const {
+    // So many numbers stay in the cache between the two passes over them.
+    constexpr Index kBlock = 16;
+    const auto start = [&](Index count, Index at) { return count * at / data_->part_count(); };
+    const Index numbers = shape_ == Shape::kIndependent ? data_->width : 0;
+    const auto categories = static_cast<Index>(data_->categories.size());
+    double penalty = 0;
+    for (Index at = start(numbers, part), end = start(numbers, part + 1); at < end; at += kBlock) {
+      penalty += add_independent_numbers(at, std::min(kBlock, end - at), logs);
+    }
+    for (Index at = start(categories, part); at < start(categories, part + 1); ++at) {
+      penalty += add_category(data_->categories[at], logs);
+    }
+    return penalty;
+  }
+
+  double add_independent_numbers(Index first, Index width, MatrixXd& logs) const {
+    const auto moments = data_->moments.middleCols(3 * first, 3 * width);
+    const MatrixXd sums = memberships_.transpose() * moments;
     MatrixXd weights(clusters(), 3 * width);
     double penalty = 2 * data_->price * static_cast<double>(width);
     for (Index column = 0; column < width; ++column) {
-      const ArrayXd counts = sums.col(2 * width + column).array() + kTiny;
-      const ArrayXd means = sums.col(column).array() / counts;
-      const ArrayXd squares = (sums.col(width + column).array() - counts * means.square()).max(0);
-      const double floor = data_->floors[column];
+      const ArrayXd counts = sums.col(3 * column + 2).array() + kTiny;
+      const ArrayXd means = sums.col(3 * column).array() / counts;
+      const ArrayXd squares = (sums.col(3 * column + 1).array() - counts * means.square()).max(0);
+      const double floor = data_->floors[first + column];
       const double pooled = squares.sum() / counts.sum();
       const ArrayXd shared = ArrayXd::Constant(clusters(), pooled + floor);
       const ArrayXd own = (squares + kPriorRows * pooled) / (counts + kPriorRows) + floor;
@@ -158,18 +188,20 @@ class Mixture {
           gain(own) - gain(shared) > data_->price * static_cast<double>(clusters() - 1);
       const ArrayXd& variances = differ ? own : shared;
       penalty += column_penalty(gain(variances), differ ? 2 : 1);
-      weights.col(column) = means / variances;
-      weights.col(width + column) = -0.5 / variances;
-      weights.col(2 * width + column) = -0.5 * (means.square() / variances + variances.log());
+      weights.col(3 * column) = means / variances;
+      weights.col(3 * column + 1) = -0.5 / variances;
+      weights.col(3 * column + 2) = -0.5 * (means.square() / variances + variances.log());
     }
-    logs_.noalias() += data_->moments * weights.transpose();
+    logs.noalias() += moments * weights.transpose();
     return penalty;
   }
 
   double add_correlated_numbers() {
     const Index width = data_->width;
     if (completed_.empty()) {
-      completed_.assign(clusters(), data_->moments.leftCols(width));
+      completed_.assign(
+          clusters(),
+          MatrixXd::Map(data_->moments.data(), 3 * data_->rows, width).topRows(data_->rows));
       scatters_.assign(clusters(), MatrixXd::Zero(width, width));
     }
     std::vector<VectorXd> means;
@@ -240,7 +272,7 @@ class Mixture {
     }
   }
 
-  double add_category(const std::vector<std::int32_t>& codes) {
+  double add_category(const std::vector<std::int32_t>& codes, MatrixXd& logs) const {
     // Row 0 collects the missing values, so that the loops need no branch.
     const Index levels = std::max(*std::max_element(codes.begin(), codes.end()), 1);
     Eigen::ArrayXXd table = Eigen::ArrayXXd::Zero(levels + 1, clusters());
@@ -260,7 +292,7 @@ class Mixture {
       cells = ratios;
       table(0, cluster) = 0;
       for (Index row = 0; row < data_->rows; ++row) {
-        logs_(row, cluster) += table(codes[row], cluster);
+        logs(row, cluster) += table(codes[row], cluster);
       }
     }
     return column_penalty(gain, static_cast<double>(levels - 1));
@@ -320,10 +352,13 @@ std::vector<Refinement> refine_partitions(const MixtureColumns& columns,
   simplest.reserve(partitions.size());
   for (const auto& start : partitions)
     simplest.push_back(mixture_from(data, Shape::kIndependent, start));
-  executor.for_each(simplest.size(),
-                    [&](std::size_t at, std::size_t) { simplest[at].converge(executor); });
+  // Mixtures differ in their number of rounds, so threads do better to share the parts of one.
+  Executor in_turn(1);
+  Executor& by_mixture = data.part_count() >= 4 ? in_turn : executor;
+  by_mixture.for_each(simplest.size(),
+                      [&](std::size_t at, std::size_t) { simplest[at].converge(executor); });
   std::vector<Refinement> fits(partitions.size() * kShapes.size());
-  executor.for_each(fits.size(), [&](std::size_t at, std::size_t) {
+  by_mixture.for_each(fits.size(), [&](std::size_t at, std::size_t) {
     const std::size_t start = at / kShapes.size();
     fits[at] =
         refine(data, kShapes[at % kShapes.size()], partitions[start], simplest[start], executor);

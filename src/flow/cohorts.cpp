@@ -4,6 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/loops.h"
+#include "core/memory.h"
+
 namespace seqsift::flow {
 
 CrispCohorts::CrispCohorts(const StageTable& table, Executor& executor)
@@ -13,6 +16,28 @@ CrispCohorts::CrispCohorts(const StageTable& table, Executor& executor)
       spare_(table.counted_rows()) {
   order_.reserve(table.counted_rows());
   table.for_each_row([&](std::size_t row) { order_.push_back(static_cast<std::uint32_t>(row)); });
+}
+
+void CrispCohorts::expect_long_paths() {
+  constexpr std::size_t kRowsPerTask = 512;
+  const std::size_t stages = table_.columns.size();
+  const auto is_wide = [](const StageColumn& column) { return column.width() > 256; };
+  if (std::any_of(table_.columns.begin(), table_.columns.end(), is_wide)) return;
+  const auto routes = std::make_shared<Buffer<std::uint8_t>>(table_.rows * stages);
+  for_each_chunk(table_.rows, kRowsPerTask, executor_, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+      const StageColumn column = table_.columns[stage];
+      std::uint8_t* const nodes = routes->data() + stage;
+      for (std::size_t row = begin; row < end; ++row) {
+        nodes[row * stages] = static_cast<std::uint8_t>(column[row]);
+      }
+    }
+  });
+  routes_ = {routes, routes->data()};
+}
+
+inline Node CrispCohorts::node_of(std::size_t row, std::size_t stage) const {
+  return routes_ ? routes_.get()[row * table_.columns.size() + stage] : table_.columns[stage][row];
 }
 
 CrispCohorts::Cohort CrispCohorts::start_at(std::size_t stage) {
@@ -121,10 +146,9 @@ CrispCohorts::Cohort CrispCohorts::cohort_of(std::uint32_t begin, std::uint32_t 
 
 std::uint32_t CrispCohorts::first_row_from(const Cohort& cohort, std::size_t stage,
                                            Node node) const {
-  const StageColumn& column = table_.columns[stage];
   const Node within = node - table_.layers.first(stage);
   const std::uint32_t* rows = order_.data();
-  const auto is_before = [&](std::uint32_t row) { return column[row] < within; };
+  const auto is_before = [&](std::uint32_t row) { return node_of(row, stage) < within; };
   // Long paths seldom fork.
   if (cohort.begin == cohort.end || !is_before(rows[cohort.begin])) return cohort.begin;
   if (is_before(rows[cohort.end - 1])) return cohort.end;
@@ -141,7 +165,7 @@ Node CrispCohorts::seek(Cohort& cohort, Node node) const {
   const std::size_t stage = table_.layers.stage_of(node);
   const std::uint32_t at = cohort.begin = first_row_from(cohort, stage, node);
   if (at == cohort.end) return table_.layers.node_count();
-  return table_.layers.first(stage) + table_.columns[stage][order_[at]];
+  return table_.layers.first(stage) + node_of(order_[at], stage);
 }
 
 FuzzyCohorts::Cohort FuzzyCohorts::start_at(std::size_t /*stage*/) const {

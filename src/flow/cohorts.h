@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/executor.h"
@@ -27,6 +28,8 @@ class CrispCohorts {
   };
 
   CrispCohorts(const StageTable& table, Executor& executor);
+  // Following a few rows through many stages is quicker in a copy that has each row in one piece.
+  void expect_long_paths();
   Cohort start_at(std::size_t stage);
   Cohort narrow(const Cohort& cohort, Node node) const;
   Node seek(Cohort& cohort, Node node) const;
@@ -44,6 +47,7 @@ class CrispCohorts {
   // Weights are summed ahead in blocks of this many sorted rows.
   static constexpr std::size_t kBlockRows = 32;
 
+  Node node_of(std::size_t row, std::size_t stage) const;
   std::size_t share_count() const;
   double weight_of(std::size_t begin, std::size_t end) const;
   template <typename Key>
@@ -54,6 +58,8 @@ class CrispCohorts {
 
   const StageTable& table_;
   Executor& executor_;
+  // Nodes by row, then by stage; or null.
+  std::shared_ptr<const std::uint8_t> routes_;
   std::size_t start_;
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> spare_;

@@ -46,8 +46,7 @@ SEQSIFT_AVX2 void multiply_wide(const float* left, const float* right, std::size
 
 }  // namespace
 
-CosineDistances::CosineDistances(std::size_t size)
-    : panels_(new float[panels_for(size) * kPanel * size]) {}
+CosineDistances::CosineDistances(std::size_t size) : panels_(panels_for(size) * kPanel * size) {}
 
 void CosineDistances::replace(Square<float> matrix, Executor& executor) {
   const std::size_t size = matrix.size;

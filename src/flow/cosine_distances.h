@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
 #include "core/executor.h"
+#include "core/memory.h"
 #include "flow/dissimilarity.h"
 
 namespace seqsift::ants {
@@ -18,7 +18,7 @@ class CosineDistances {
   void replace(Square<float> matrix, Executor& executor);
 
  private:
-  std::unique_ptr<float[]> panels_;  // the rows at unit length, a few interleaved at a time
+  Buffer<float> panels_;  // the rows at unit length, a few interleaved at a time
 };
 
 }  // namespace seqsift::ants

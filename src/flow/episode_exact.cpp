@@ -4,7 +4,9 @@
 // it there also precedes it once support breaks ties.
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <type_traits>
@@ -143,19 +145,18 @@ class alignas(64) TakenPaths {
   using Cohort = typename Cohorts::Cohort;
 
   // `rows` may be null.
-  TakenPaths(const EpisodeQuery& query, const Outlook& outlook, const RowOutlook* rows,
-             const Cohorts& cohorts)
+  TakenPaths(const EpisodeQuery& query, const Outlook& outlook, const RowOutlook* rows)
       : query_(query),
         outlook_(outlook),
         rows_(rows),
-        cohorts_(cohorts),
         ranking_(query.top, query.min_length, query.max_length) {}
 
   Ranking& ranking() { return ranking_; }
-  std::size_t steps() const { return steps_; }
+  std::size_t take_steps() { return std::exchange(steps_, 0); }
 
   // Ranks the paths that start with this node.
-  void walk_from(const Cohort& everyone, Node node, Executor& executor) {
+  void walk_from(const Cohorts& cohorts, const Cohort& everyone, Node node, Executor& executor) {
+    cohorts_ = &cohorts;
     enter(everyone, node, query_.norm.neutral());
     while (!stack_.empty()) {
       if (++steps_ % 1024 == 0) executor.checkpoint();
@@ -212,8 +213,9 @@ class alignas(64) TakenPaths {
     const std::vector<Ranking::Bar>& bars = block_bars(start);
     const double entering = norm(score, outlook_[node][first * kStages - stage]);
     const Grade support = grade_of(cohort.support);
+    for (const std::uint32_t row : cohorts_->rows_of(cohort)) rows_->prefetch(row, first);
     std::size_t blocks = first;
-    for (const std::uint32_t row : cohorts_.rows_of(cohort)) {
+    for (const std::uint32_t row : cohorts_->rows_of(cohort)) {
       const Span<const float> scores = rows_->scores(row);
       double before = entering;
       for (std::size_t block = first; block < last; ++block) {
@@ -235,11 +237,11 @@ class alignas(64) TakenPaths {
     std::size_t longest = stack_.empty() ? query_.max_length : stack_.back().longest;
     longest = longest_chance(node, score, parent.support, longest);
     if (longest == 0) return;
-    Cohort cohort = cohorts_.narrow(parent, node);
+    Cohort cohort = cohorts_->narrow(parent, node);
     if (!(cohort.support > 0) || cohort.support < query_.min_support) return;
     std::size_t judged_rows = stack_.empty() ? kFewRows : stack_.back().judged_rows;
     if constexpr (std::is_same_v<Cohorts, CrispCohorts>) {
-      const std::size_t size = cohorts_.rows_of(cohort).size();
+      const std::size_t size = cohorts_->rows_of(cohort).size();
       if (rows_ != nullptr && size <= judged_rows) {
         judged_rows = size / 2;
         longest = longest_of_rows(cohort, node, score, longest);
@@ -259,7 +261,7 @@ class alignas(64) TakenPaths {
       return;
     }
     const Node node = network.to(frame.branch);
-    const Node reached = cohorts_.seek(frame.cohort, node);
+    const Node reached = cohorts_->seek(frame.cohort, node);
     if (reached > node) {
       frame.branch = network.seek(path_.back(), reached);
     } else {
@@ -270,7 +272,7 @@ class alignas(64) TakenPaths {
   const EpisodeQuery& query_;
   const Outlook& outlook_;
   const RowOutlook* rows_;
-  const Cohorts& cohorts_;
+  const Cohorts* cohorts_ = nullptr;
   Ranking ranking_;
   std::vector<Ranking::Bar> block_bars_;
   std::size_t bars_version_ = 0;
@@ -282,48 +284,110 @@ class alignas(64) TakenPaths {
 // Whether paths can be long, and rare enough, for the rows' own routes to pay for their reading.
 bool needs_row_outlook(const EpisodeQuery& query) {
   const StageTable& table = query.table;
-  if (table.columns.empty() || query.max_length <= 3 * RowOutlook::kBlockStages) return false;
+  if (query.max_length <= 3 * RowOutlook::kBlockStages) return false;
   double total = 0;
   table.for_each_row(
       [&](std::size_t row) { total += table.weight.empty() ? 1 : table.weight[row]; });
   return query.min_support * static_cast<double>(table.counted_rows()) <= kFewRows * total;
 }
 
-// The workers share out the first nodes of a stage, and then pool what they found.
+// Shares out the first nodes of paths. Each task starts from all that the others have found.
+template <typename Cohorts>
+class Walks {
+ public:
+  Walks(const EpisodeQuery& query, const Outlook& outlook, const RowOutlook* rows,
+        Executor& executor)
+      : layers_(query.table.layers),
+        executor_(executor),
+        walkers_(executor.workers(), {query, outlook, rows}) {}
+
+  // Cuts a stage into about so many tasks. The cohorts must stay at that stage until run().
+  void add(const Cohorts& cohorts, typename Cohorts::Cohort everyone, std::size_t stage,
+           Node task_count) {
+    starts_.push_back(std::move(everyone));
+    const Node end = layers_.first(stage + 1);
+    const Node share = (layers_.width(stage) + task_count - 1) / task_count;
+    for (Node node = layers_.first(stage); node < end; node += share) {
+      tasks_.push_back({&cohorts, &starts_.back(), node, std::min(end, node + share)});
+    }
+  }
+
+  // Returns the steps that it took.
+  std::size_t run(Ranking& ranking) {
+    std::mutex mutex;
+    std::size_t steps = 0;
+    executor_.for_each(tasks_.size(), [&](std::size_t at, std::size_t worker) {
+      const Task& task = tasks_[at];
+      TakenPaths<Cohorts>& walker = walkers_[worker];
+      std::unique_lock<std::mutex> lock(mutex);
+      walker.ranking().follow(ranking, task.begin);
+      lock.unlock();
+      for (Node node = task.begin; node < task.end; ++node) {
+        walker.walk_from(*task.cohorts, *task.everyone, node, executor_);
+      }
+      lock.lock();
+      ranking.absorb(walker.ranking());
+      steps += walker.take_steps();
+    });
+    tasks_.clear();
+    starts_.clear();
+    return steps;
+  }
+
+ private:
+  struct Task {
+    const Cohorts* cohorts;
+    const typename Cohorts::Cohort* everyone;
+    Node begin;
+    Node end;
+  };
+
+  const Layers& layers_;
+  Executor& executor_;
+  std::vector<TakenPaths<Cohorts>> walkers_;
+  std::deque<typename Cohorts::Cohort> starts_;
+  std::vector<Task> tasks_;
+};
+
+// A stage takes about as many steps as the one after it. Few do not pay for a thread. Many pay for
+// a copy of the cohorts, with which threads need not wait for each other after every stage.
 template <typename Cohorts>
 void rank_taken_paths(const EpisodeQuery& query, const Outlook& outlook, Cohorts& cohorts,
                       Ranking& ranking, Executor& executor) {
+  constexpr Node kTasksPerStage = 16;
+  const StageTable& table = query.table;
+  const Layers& layers = table.layers;
+  // Each step of a fuzzy graph reads its rows.
+  const bool is_fuzzy = table.columns.empty();
+  const std::size_t some_steps = is_fuzzy ? 100'000 / (table.rows + 100) : 1000;
+  const std::size_t many_steps = some_steps + (is_fuzzy ? 0 : table.rows / 8);
+  const std::size_t at_once = std::clamp<std::size_t>((1U << 20U) / (table.rows + 1), 4, 64);
   std::optional<RowOutlook> rows;
-  if (needs_row_outlook(query)) rows.emplace(query, executor);
-  std::vector<TakenPaths<Cohorts>> walkers(executor.workers(),
-                                           {query, outlook, rows ? &*rows : nullptr, cohorts});
-  const Layers& layers = query.table.layers;
-  executor.start_progress(layers.stage_count());
-  // A stage takes about as many steps as the one after it, and few do not pay for a thread. Each
-  // step of a fuzzy graph reads its rows.
-  const std::size_t many_steps =
-      query.table.columns.empty() ? 100'000 / (query.table.rows + 100) : 1000;
-  std::size_t steps = 0;
-  std::size_t latest_steps = many_steps;
-  for (std::size_t stage = layers.stage_count(); stage-- > 0; executor.advance()) {
-    const Node first = layers.first(stage);
-    if (query.network.begin(first) == query.network.end(first + layers.width(stage) - 1)) continue;
-    const auto everyone = cohorts.start_at(stage);
-    for (auto& walker : walkers) walker.ranking().follow(ranking);
-    const std::size_t width = layers.width(stage);
-    const std::size_t share = latest_steps < many_steps ? width : 1;
-    executor.for_each(width / share, [&](std::size_t task, std::size_t worker) {
-      for (std::size_t node = task * share; node < (task + 1) * share; ++node) {
-        walkers[worker].walk_from(everyone, first + static_cast<Node>(node), executor);
-      }
-    });
-    const std::size_t before = std::exchange(steps, 0);
-    for (auto& walker : walkers) {
-      ranking.absorb(walker.ranking());
-      steps += walker.steps();
+  if constexpr (std::is_same_v<Cohorts, CrispCohorts>) {
+    if (needs_row_outlook(query)) {
+      rows.emplace(query, executor);
+      cohorts.expect_long_paths();
     }
-    latest_steps = steps - before;
   }
+  Walks<Cohorts> walks(query, outlook, rows ? &*rows : nullptr, executor);
+  std::deque<Cohorts> copies;
+  std::size_t steps = some_steps;
+  executor.start_progress(layers.stage_count());
+  for (std::size_t stage = layers.stage_count(); stage-- > 0; executor.advance()) {
+    const Network& network = query.network;
+    if (network.begin(layers.first(stage)) == network.end(layers.first(stage + 1) - 1)) continue;
+    auto everyone = cohorts.start_at(stage);
+    const bool waits = steps > many_steps && copies.size() + 1 < at_once;
+    // Threads in one stage would each have to raise the bar of its longest paths.
+    const bool stays_whole = steps < some_steps || (steps > many_steps && stage > kTasksPerStage &&
+                                                    at_once > kTasksPerStage);
+    walks.add(waits ? copies.emplace_back(cohorts) : cohorts, std::move(everyone), stage,
+              stays_whole ? 1 : kTasksPerStage);
+    if (waits) continue;
+    steps = walks.run(ranking) / (copies.size() + 1);
+    copies.clear();
+  }
+  walks.run(ranking);
 }
 
 }  // namespace

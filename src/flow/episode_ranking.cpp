@@ -52,8 +52,12 @@ void Ranking::insert(Episode episode) {
   ++version_;
 }
 
-void Ranking::follow(const Ranking& whole) {
+void Ranking::follow(const Ranking& whole, Node first) {
   bar_ = whole.bar_;
+  for (std::size_t length = 0; length < bar_.size(); ++length) {
+    const Episodes& best = whole.by_length_[length];
+    if (best.size() == top_ && best.rbegin()->path.front() < first) ++bar_[length].second;
+  }
   in_node_order_ = true;
   ++version_;
 }

@@ -54,8 +54,8 @@ class Ranking {
   void offer(const Path& path, double score, double support);
 
   // Makes this an empty ranking for what could enter `whole`. Its episodes must be offered in node
-  // order, so that a later one loses any tie.
-  void follow(const Ranking& whole);
+  // order and start at `first` or later, so that each loses any tie with those before it.
+  void follow(const Ranking& whole, Node first);
   // Moves the episodes of such a ranking into this one.
   void absorb(Ranking& part);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -24,6 +25,10 @@ class RowOutlook {
 
   // By whole block, rounded up.
   Span<const float> scores(std::uint32_t row) const { return {&scores_[row * blocks_], blocks_}; }
+  void prefetch(std::uint32_t row, std::size_t first_block) const {
+    __builtin_prefetch(scores(row).data() + std::min(first_block, blocks_));
+    __builtin_prefetch(scores(row).data() + std::min(first_block + 16, blocks_));
+  }
 
  private:
   std::size_t blocks_;

@@ -1,5 +1,7 @@
 #include "flow/stage_table.h"
 
+#include <utility>
+
 #include "core/error.h"
 
 namespace seqsift::flow {
@@ -24,8 +26,9 @@ void StageTable::validate() const {
   for (std::size_t stage = 0; intact && stage < memberships.size(); ++stage) {
     intact = memberships[stage].size() == rows * layers.width(stage);
   }
-  for_each_row([&](std::size_t row) { intact &= row < rows; });
-  if (!intact) throw_damaged_graph();
+  std::int32_t previous = 0;
+  for (const std::int32_t number : left_out) intact &= std::exchange(previous, number) < number;
+  if (!intact || static_cast<std::size_t>(previous) > rows) throw_damaged_graph();
 }
 
 }  // namespace seqsift::flow

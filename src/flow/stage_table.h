@@ -63,17 +63,18 @@ struct StageTable {
   Span<const double> weight;
   std::vector<StageColumn> columns;
   std::vector<Span<const double>> memberships;
-  // The rows of a crisp graph that count, from 1, or empty for all. A fold needs no copy this way.
-  Span<const std::int32_t> chosen;
+  // The rows of a crisp graph that do not count, from 1 and in order. A fold needs no copy this
+  // way.
+  Span<const std::int32_t> left_out;
 
-  std::size_t counted_rows() const { return chosen.empty() ? rows : chosen.size(); }
+  std::size_t counted_rows() const { return rows - left_out.size(); }
   // Calls visit(row) for the rows that count.
   template <typename Visit>
   void for_each_row(Visit visit) const {
-    if (chosen.empty()) {
-      for (std::size_t row = 0; row < rows; ++row) visit(row);
+    for (std::size_t gap = 0, row = 0; gap <= left_out.size(); ++gap, ++row) {
+      const std::size_t end = gap < left_out.size() ? left_out[gap] - 1 : rows;
+      for (; row < end; ++row) visit(row);
     }
-    for (const std::int32_t number : chosen) visit(static_cast<std::size_t>(number) - 1);
   }
 
   // Throws Error unless all the sizes agree.

@@ -15,14 +15,27 @@ void BitBuilder::select(const Table& parent, Index cover) {
   selected_.assign(parent.bits_of(cover), parent.bits_of(cover + 1));
   seen_.resize(parent.live_columns[cover]);
   std::iota(seen_.begin(), seen_.end(), 0);
-  supports_.resize(seen_.size());
-  count_seen_columns();
+  supports_.assign(seen_.size(), 0);
+}
+
+// Most columns show in their first words that they lack enough.
+Index BitBuilder::missed_by(Index column, Index enough) {
+  if (supports_[column] == kHoldsAll) return 0;
+  const Word* const rows = parent_->bits_of(column);
+  const auto missed =
+      static_cast<Index>(count_outside(selected_.data(), rows, selected_.size(), enough));
+  pacer_.count(selected_.size());
+  if (missed == 0) supports_[column] = kHoldsAll;
+  if (missed >= enough) return missed;
+  return missed + parent_->bit_rows->repeats_among(
+                      [&](std::size_t word) { return selected_[word] & ~rows[word]; });
 }
 
 void BitBuilder::count_seen_columns() {
   const BitRows& rows = *parent_->bit_rows;
   std::size_t kept = 0;
   for (const Index column : seen_) {
+    if (supports_[column] == kHoldsAll) continue;
     supports_[column] = rows.shared_support(parent_->bits_of(column), selected_.data());
     seen_[kept] = column;
     kept += supports_[column] > 0 ? 1 : 0;
@@ -49,9 +62,9 @@ void BitBuilder::drop_rows_outside(Indices columns) {
     const Word* const rows = parent_->bits_of(column);
     extent_ = selection_within(rows);
     for (std::size_t word = 0; word < selected_.size(); ++word) selected_[word] &= rows[word];
+    supports_[column] = kHoldsAll;
     pacer_.count(selected_.size());
   }
-  count_seen_columns();
 }
 
 // A draft's key is only a hash of its bits, until it becomes a cover.
@@ -104,6 +117,7 @@ inline std::size_t BitBuilder::next_holder(const Draft& draft, std::size_t first
 }
 
 const std::vector<Extent>& BitBuilder::find_covers(Index min_support) {
+  count_seen_columns();
   Index largest = 0;
   for (const Index column : seen_) {
     if (supports_[column] < extent_.support) largest = std::max(largest, supports_[column]);

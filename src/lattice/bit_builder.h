@@ -18,7 +18,7 @@ class BitBuilder : public Drafter<Word> {
   // The parent must outlive finish().
   void select(const Table& parent, Index cover);
   Indices seen_columns() const { return seen_; }
-  Index support_of(Index column) const { return supports_[column]; }
+  Index missed_by(Index column, Index enough);
   void drop_rows_outside(Indices columns);
 
   // Leaves out the covers below `min_support` that are too small to affect the bounds, and gives
@@ -34,6 +34,8 @@ class BitBuilder : public Drafter<Word> {
     Word lacked;
   };
 
+  static constexpr Index kHoldsAll = kNone;
+
   void count_seen_columns();
   Extent selection_within(const Word* rows) const;
   void draft_columns(Index least_support);
@@ -45,8 +47,9 @@ class BitBuilder : public Drafter<Word> {
   Index cover_ = 0;
   std::vector<Word> selected_;
   std::vector<Index> seen_;
+  // By column. Until find_covers() counts them, only kHoldsAll says anything.
   std::vector<Index> supports_;
-  std::vector<Word> cells_;
+  Buffer<Word> cells_;
   // By cover.
   std::vector<Guard> guards_;
   std::vector<TableRow> rows_;

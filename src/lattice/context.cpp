@@ -52,9 +52,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
     for (const Occurrences piece : pieces) count += piece.size();
     effort_ += count;
     child.occurrences.reserve(count);
-    for (const Occurrences piece : pieces) {
-      child.occurrences.insert(child.occurrences.end(), piece.begin(), piece.end());
-    }
+    for (const Occurrences piece : pieces) append(child.occurrences, piece);
     if (add_if_one_row(child.occurrences)) return {};
     if (!tree_.close({}, {0, feature, 0, 0, 0}, child.occurrences, child)) return {};
     return child;

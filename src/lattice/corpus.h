@@ -39,14 +39,14 @@ struct Corpus {
   Alphabet alphabet;
   Index min_length;
   // A gap, then all rows, as states.
-  std::vector<Index> text;
+  Buffer<Index> text;
   // By position, how many elements are left in its run of one state. Empty where runs are short.
-  std::vector<Index> run_left;
+  Buffer<Index> run_left;
   std::vector<Index> row_starts;
   std::vector<Index> weights;
   std::vector<Key> keys;
   // By sequence.
-  std::vector<Index> row_of;
+  Buffer<Index> row_of;
 };
 
 }  // namespace seqsift::lattice

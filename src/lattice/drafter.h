@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/loops.h"
 #include "lattice/lists.h"
 #include "lattice/table.h"
 #include "lattice/tasks.h"
@@ -121,12 +122,16 @@ class Drafter {
     const std::size_t words = table.bit_rows->words();
     table.bits.resize(order.size() * words);
     table.cover_extents.reserve(table.cover_count());
-    for (std::size_t column = 0; column < order.size(); ++column) {
-      const Draft& draft = drafts_[order[column]];
-      write(draft, table.bits.data() + column * words);
-      if (column < table.cover_count()) table.cover_extents.push_back(draft.extent);
-      pacer_.count(draft.size);
+    for (Index cover = 0; cover < table.cover_count(); ++cover) {
+      table.cover_extents.push_back(drafts_[order[cover]].extent);
     }
+    const auto fill = [&](std::size_t begin, std::size_t end) {
+      std::fill(table.bits.data() + begin * words, table.bits.data() + end * words, 0);
+      for (std::size_t column = begin; column < end; ++column) {
+        write(drafts_[order[column]], table.bits.data() + column * words);
+      }
+    };
+    for_each_chunk(order.size(), 1 + (1U << 12U) / words, pacer_.executor(), fill);
   }
 
   Pacer pacer_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -29,6 +30,32 @@ bool look_up_each(Indices small, Indices large, Keep keep) {
     if (is_found) ++at;
   }
   return true;
+}
+
+// The values in both lists, in `scratch`.
+Indices intersect(Indices small, Indices large, Buffer<Index>& scratch) {
+  constexpr std::size_t kGallopRatio = 8;
+  if (small.size() > large.size()) std::swap(small, large);
+  scratch.resize(small.size());
+  Index* end = scratch.data();
+  if (large.size() > kGallopRatio * small.size()) {
+    look_up_each(small, large, [&](Index value, bool is_found) {
+      if (is_found) *end++ = value;
+      return true;
+    });
+  } else {
+    // No branch, since each would be a toss-up.
+    const Index* left = small.begin();
+    for (const Index* right = large.begin(); left != small.end() && right != large.end();) {
+      const Index own = *left;
+      const Index other = *right;
+      *end = own;
+      end += static_cast<int>(own == other);
+      left += static_cast<int>(own <= other);
+      right += static_cast<int>(own >= other);
+    }
+  }
+  return {scratch.data(), static_cast<std::size_t>(end - scratch.data())};
 }
 
 // Works extents out from those of their parents, and remembers them.
@@ -67,18 +94,12 @@ class ExtentCache {
     const Index parent = stored_.parent[next];
     const Index above = parent == kNone ? kAllRows : list_of_[parent];
     if (stored_.column[next] == kNone) return above;
-    Indices small = known_[above];
-    Indices large = stored_.columns[stored_.column[next]];
-    if (small.size() > large.size()) std::swap(small, large);
-    shared_.clear();
-    look_up_each(small, large, [&](Index row, bool is_found) {
-      if (!is_found) return true;
-      require_intact(shared_.empty() || shared_.back() < row);
-      shared_.push_back(row);
-      return true;
-    });
-    pacer_.count(small.size());
-    known_.add(shared_);
+    const Indices column = stored_.columns[stored_.column[next]];
+    const Indices shared = intersect(known_[above], column, shared_);
+    require_intact(std::adjacent_find(shared.begin(), shared.end(), std::greater_equal<>()) ==
+                   shared.end());
+    pacer_.count(std::min(known_[above].size(), column.size()));
+    known_.add(shared);
     return known_.size() - 1;
   }
 
@@ -88,7 +109,7 @@ class ExtentCache {
   std::vector<Index> list_of_;
   Lists known_;
   std::vector<Index> pending_;
-  std::vector<Index> shared_;
+  Buffer<Index> shared_;
 };
 
 template <typename Neighbours>

@@ -158,9 +158,10 @@ class alignas(kWorkerAlignment) IntentFinder {
     const Indices text = corpus_.row_text(row);
     const Index* const gap = std::find(text.begin(), text.end(), 0);
     if (gap + 1 != text.end()) return false;
-    for (const Index* state = text.begin(); state != gap; ++state) {
-      patterns.values.push_back(element_of(*state));
-    }
+    const std::size_t start = patterns.values.size();
+    patterns.values.resize(start + text.size() - 1);
+    std::transform(text.begin(), gap, &patterns.values[start],
+                   [this](Index state) { return element_of(state); });
     patterns.close();
     owners.add({&extent, 1});
     pacer_.count(text.size());

@@ -30,9 +30,12 @@ class ListBuilder : public Drafter<Index> {
     select(parent, parent.rows_of[cover], 0, parent.live_columns[cover], cover);
   }
 
-  // After select(): the parent's columns that hold some selected row, and their support there.
+  // After select(): the parent's columns that may hold some selected row.
   Indices seen_columns() const { return seen_; }
-  Index support_of(Index column) const { return tallies_[column].support; }
+  // The selected support that one of them lacks, or any number from `enough` up to that.
+  Index missed_by(Index column, Index /*enough*/) const {
+    return extent_.support - tallies_[column].support;
+  }
   // Keeps the selected rows that all these columns of the parent hold.
   void drop_rows_outside(Indices columns);
 
@@ -73,7 +76,7 @@ class ListBuilder : public Drafter<Index> {
   std::vector<Tally> tallies_;
   std::vector<Index> seen_;
   std::vector<Index> hits_;
-  std::vector<Index> entries_;
+  Buffer<Index> entries_;
   // Covers are tested 64 at a time. By row: which covers of the current block hold it.
   std::vector<Word> block_masks_;
   Word block_excluded_ = 0;

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "core/memory.h"
 #include "core/span.h"
 
 namespace seqsift::lattice {
@@ -33,8 +34,8 @@ struct Extent {
 
 // Many short lists end to end. Append to `values`, then close() the list.
 struct Lists {
-  std::vector<std::size_t> starts{0};
-  std::vector<Index> values;
+  Buffer<std::size_t> starts{0};
+  Buffer<Index> values;
 
   Index size() const { return static_cast<Index>(starts.size() - 1); }
   Indices operator[](std::size_t list) const {
@@ -42,7 +43,7 @@ struct Lists {
   }
   void close() { starts.push_back(values.size()); }
   void add(Indices list) {
-    values.insert(values.end(), list.begin(), list.end());
+    append(values, list);
     close();
   }
 };

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "core/loops.h"
 #include "lattice/sorting.h"
 
 namespace seqsift::lattice {
@@ -20,17 +21,10 @@ struct Entry {
 
 // The tables here outgrow the cache, so reads are announced this many steps ahead.
 constexpr std::size_t kLookAhead = 16;
+constexpr std::size_t kChunk = 2048;
 
-template <typename Visit>
-void for_each_chunk(std::size_t count, Executor& executor, Visit visit) {
-  constexpr std::size_t kChunk = 2048;
-  executor.for_each((count + kChunk - 1) / kChunk, [&](std::size_t chunk, std::size_t) {
-    visit(chunk * kChunk, std::min(count, (chunk + 1) * kChunk));
-  });
-}
-
-std::vector<Entry> rank_concepts(const std::vector<ConceptBlock>& blocks, Executor& executor) {
-  std::vector<Entry> entries;
+Buffer<Entry> rank_concepts(const std::vector<ConceptBlock>& blocks, Executor& executor) {
+  Buffer<Entry> entries;
   entries.reserve(blocks.size() * ConceptBlock::kCapacity);
   for (std::size_t block = 0; block < blocks.size(); ++block) {
     executor.checkpoint();
@@ -51,9 +45,9 @@ std::vector<Entry> rank_concepts(const std::vector<ConceptBlock>& blocks, Execut
 // half is stored. A look-up passes the same slots as the insertion did, which notes any match.
 class ConceptNumbers {
  public:
-  ConceptNumbers(const std::vector<Entry>& entries, Executor& executor)
+  ConceptNumbers(const Buffer<Entry>& entries, Executor& executor)
       : slots_(entries.size() + entries.size() / 2 + 1) {
-    for_each_chunk(entries.size(), executor, [&](std::size_t begin, std::size_t end) {
+    for_each_chunk(entries.size(), kChunk, executor, [&](std::size_t begin, std::size_t end) {
       for (std::size_t number = begin; number < end; ++number) {
         if (number + kLookAhead < end) prefetch(entries[number + kLookAhead].rank.key);
         const Key key = entries[number].rank.key;
@@ -90,7 +84,7 @@ class ConceptNumbers {
 };
 
 // Fills in the concepts ranked from `begin` to `end`.
-void fill_concepts(const std::vector<ConceptBlock>& blocks, const std::vector<Entry>& entries,
+void fill_concepts(const std::vector<ConceptBlock>& blocks, const Buffer<Entry>& entries,
                    const ConceptNumbers& numbers, std::size_t begin, std::size_t end,
                    Concepts& concepts) {
   const auto block_of = [&](std::size_t at) -> const ConceptBlock& {
@@ -143,7 +137,7 @@ void copy_used_columns(const Context& context, Concepts& concepts) {
 std::optional<Concepts> number_concepts(const std::vector<ConceptBlock>& blocks,
                                         const Context& context, Index min_support,
                                         Executor& executor) {
-  const std::vector<Entry> entries = rank_concepts(blocks, executor);
+  const Buffer<Entry> entries = rank_concepts(blocks, executor);
   const ConceptNumbers numbers(entries, executor);
   if (numbers.has_collision()) return std::nullopt;
 
@@ -164,7 +158,7 @@ std::optional<Concepts> number_concepts(const std::vector<ConceptBlock>& blocks,
     fields[task - 2]->resize(count);
   });
 
-  for_each_chunk(count, executor, [&](std::size_t begin, std::size_t end) {
+  for_each_chunk(count, kChunk, executor, [&](std::size_t begin, std::size_t end) {
     fill_concepts(blocks, entries, numbers, begin, end, concepts);
   });
   copy_used_columns(context, concepts);

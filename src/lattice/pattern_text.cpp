@@ -30,6 +30,7 @@ const std::string& IntentWriter::pattern_text(Index pattern) {
     std::size_t size = 0;
     for (const Index element : elements) size += elements_[element].size() + kThen.size();
     text.reserve(size);
+    prefer_huge_pages(text.data(), size);
   }
   for (const Index* at = elements.begin(); at != elements.end(); ++at) {
     if (at != elements.begin()) text += kThen;

@@ -50,8 +50,8 @@ PatternTree::PatternTree(const Corpus& corpus, Executor& executor)
       feature_tallies_(alphabet_.feature_count()),
       cursors_(std::max(alphabet_.state_count(), alphabet_.feature_count())) {}
 
-std::vector<Occurrence> PatternTree::windows(Indices rows) {
-  std::vector<Occurrence> occurrences;
+Buffer<Occurrence> PatternTree::windows(Indices rows) {
+  Buffer<Occurrence> occurrences;
   std::size_t most = 0;
   for (const Index row : rows) most += corpus_.row_text(row).size();
   occurrences.reserve(most);
@@ -78,7 +78,7 @@ PatternNode PatternTree::root(Indices rows) {
 const std::vector<Branch>& PatternTree::first_branches(Indices rows) {
   branches_.clear();
   buffer_used_ = 0;
-  const std::vector<Occurrence> all = windows(rows);
+  const Buffer<Occurrence> all = windows(rows);
   if (!all.empty()) split(all, 0, 0, all.size() + 1);
   return branches_;
 }
@@ -137,7 +137,8 @@ Indices PatternTree::features(const PatternNode& node, PatternNode::OpenElement 
 bool PatternTree::descend(const PatternNode& node, const Branch& branch, PatternNode& child) {
   const Occurrences own = occurrences(branch);
   if (!close(node, branch, own, child)) return false;
-  child.occurrences.assign(own.begin(), own.end());
+  child.occurrences.clear();
+  append(child.occurrences, own);
   return true;
 }
 

@@ -29,7 +29,7 @@ struct PatternNode {
     Index feature_count;
   };
 
-  std::vector<Occurrence> occurrences;
+  Buffer<Occurrence> occurrences;
   std::vector<OpenElement> open;
   Index length = 0;
   // Children add only this (offset, feature) or a later one.
@@ -91,7 +91,7 @@ class PatternTree {
   Indices features(const PatternNode& node, PatternNode::OpenElement element);
 
  private:
-  std::vector<Occurrence> windows(Indices rows);
+  Buffer<Occurrence> windows(Indices rows);
   bool meet(Occurrences occurrences, Index offset, Index known_count);
   void extend_right(Occurrences occurrences, PatternNode& node);
   void count_features(Occurrences occurrences, Index offset);
@@ -117,20 +117,20 @@ class PatternTree {
   Pacer pacer_;
   std::vector<Index> common_;
   std::vector<Branch> branches_;
-  std::vector<Occurrence> buffer_;
+  Buffer<Occurrence> buffer_;
   std::size_t buffer_used_ = 0;
   std::vector<StateTally> state_tallies_;
   std::vector<FeatureTally> feature_tallies_;
   // Where the next occurrence goes: by state in a flat alphabet, else by feature.
   std::vector<Occurrence*> cursors_;
   // By occurrence, at the offset being split.
-  std::vector<Index> states_;
+  Buffer<Index> states_;
   std::vector<Index> seen_states_;
   std::vector<Index> seen_features_;
   std::vector<Index> targets_;
   // By occurrence: for how many elements the period goes on after the pattern.
-  std::vector<Index> repeats_;
-  std::vector<Occurrence> by_run_;
+  Buffer<Index> repeats_;
+  Buffer<Occurrence> by_run_;
   std::vector<std::size_t> run_starts_;
 };
 

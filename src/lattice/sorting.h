@@ -11,8 +11,9 @@
 namespace seqsift::lattice {
 
 // Sorts on all threads, in steps short enough to interrupt.
-template <typename T, typename Less>
-void sort_in_parallel(std::vector<T>& values, Less less, Executor& executor) {
+template <typename Values, typename Less>
+void sort_in_parallel(Values& values, Less less, Executor& executor) {
+  using T = typename Values::value_type;
   constexpr std::ptrdiff_t kPiece = 1 << 14;
   constexpr std::ptrdiff_t kSamples = 31;
   using Range = std::pair<T*, T*>;

@@ -169,7 +169,7 @@ class alignas(kWorkerAlignment) StableSearcher {
       if (support < least) return false;
       near_full_.clear();
       for (const Index column : builder.seen_columns()) {
-        const Index held = builder.support_of(column);
+        const Index held = support - builder.missed_by(column, least);
         if (rules_out(task, column, held, support, least)) return false;
         if (held < support && support - held < least) near_full_.push_back(column);
       }
@@ -229,23 +229,29 @@ bool search(const Top& top, Index min_support, Leaders& leaders, Executor& execu
 
 // Long sequences share so many patterns that almost any set of them is unstable, and the frequent
 // patterns alone can show it. The rare ones, which are nearly all, then need not be mined.
-std::optional<Concepts> search_frequent_patterns(const Corpus& corpus, Index top, Index min_support,
+std::optional<Concepts> search_frequent_patterns(const Corpus& corpus, Index top,
                                                  Executor& executor) {
-  const std::optional<Context> context = mine_briefly(corpus, min_support, executor);
-  if (!context) return std::nullopt;
-  const Top start(corpus, *context, 1, executor);
-  // Rounds that find nothing are quick, and the first that finds something may find very many.
-  for (Index min_delta = min_support;; min_delta -= (min_delta + 7) / 8) {
-    Leaders leaders(top, min_delta);
-    bool is_exact = search(start, min_support, leaders, executor);
-    if (!is_exact && leaders.size() == top) {
-      // What was skipped early on may fall short of the final bar.
-      leaders.clear();
-      is_exact = search(start, min_support, leaders, executor);
+  const Index count = corpus.sequence_count();
+  Index min_delta = count - count / 4;
+  for (const double share : {0.75, 0.6, 0.45, 0.25}) {
+    const auto min_support = static_cast<Index>(std::ceil(share * count));
+    const std::optional<Context> context = mine_briefly(corpus, min_support, executor);
+    if (!context) break;
+    const Top start(corpus, *context, 1, executor);
+    // Rounds that find nothing are quick, and the first that finds something may find very many.
+    for (;; min_delta -= (min_delta + 7) / 8) {
+      Leaders leaders(top, min_delta);
+      bool is_exact = search(start, min_support, leaders, executor);
+      if (!is_exact && leaders.size() == top) {
+        // What was skipped early on may fall short of the final bar.
+        leaders.clear();
+        is_exact = search(start, min_support, leaders, executor);
+      }
+      if (!is_exact) break;
+      if (leaders.size() == top || min_delta == 1) return leaders.take_concepts();
     }
-    if (!is_exact) return std::nullopt;
-    if (leaders.size() == top || min_delta == 1) return leaders.take_concepts();
   }
+  return std::nullopt;
 }
 
 // Each round looks for the concepts down to some delta, until one finds enough. The schedule
@@ -297,12 +303,8 @@ Concepts search_in_rounds(const Corpus& corpus, Index top, Executor& executor) {
 
 Concepts find_stable_concepts(const Corpus& corpus, Index top, Executor& executor) {
   if (corpus.has_long_rows()) {
-    const Index count = corpus.sequence_count();
-    for (const Index min_support : {count - count / 4, (count + 3) / 4}) {
-      std::optional<Concepts> concepts =
-          search_frequent_patterns(corpus, top, min_support, executor);
-      if (concepts) return std::move(*concepts);
-    }
+    std::optional<Concepts> concepts = search_frequent_patterns(corpus, top, executor);
+    if (concepts) return std::move(*concepts);
   }
   return search_in_rounds(corpus, top, executor);
 }

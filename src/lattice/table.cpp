@@ -15,14 +15,4 @@ BitRows::BitRows(const std::vector<TableRow>& rows, std::vector<Index>& bit_of) 
   }
 }
 
-Index BitRows::shared_support(const Word* left, const Word* right) const {
-  auto support = static_cast<Index>(count_common(left, right, words()));
-  for (std::size_t word = 0; word < heavy_words_; ++word) {
-    const Word shared = left[word] & right[word];
-    const TableRow* const rows = rows_.data() + word * kWordBits;
-    for_each_bit(&shared, 1, [&](std::size_t bit) { support += rows[bit].weight - 1; });
-  }
-  return support;
-}
-
 }  // namespace seqsift::lattice

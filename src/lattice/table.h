@@ -27,7 +27,21 @@ class BitRows {
   const TableRow& operator[](std::size_t bit) const { return rows_[bit]; }
   std::size_t words() const { return words_for(rows_.size()); }
   // Of the rows that are in both sets.
-  Index shared_support(const Word* left, const Word* right) const;
+  Index shared_support(const Word* left, const Word* right) const {
+    return static_cast<Index>(count_common(left, right, words())) +
+           repeats_among([=](std::size_t word) { return left[word] & right[word]; });
+  }
+  // The support of a set less its number of rows.
+  template <typename WordAt>
+  Index repeats_among(WordAt word_at) const {
+    Index repeats = 0;
+    for (std::size_t word = 0; word < heavy_words_; ++word) {
+      const Word bits = word_at(word);
+      const TableRow* const rows = rows_.data() + word * kWordBits;
+      for_each_bit(&bits, 1, [&](std::size_t bit) { repeats += rows[bit].weight - 1; });
+    }
+    return repeats;
+  }
 
  private:
   // Those that stand for several sequences come first, so that the others need only be counted.
@@ -74,7 +88,7 @@ struct Table {
 
   // A dense one has a bit set for each column. It may share its rows with the tables above it.
   std::shared_ptr<const BitRows> bit_rows;
-  std::vector<Word> bits;
+  Buffer<Word> bits;
   // By cover. Those that are excluded may have no key.
   std::vector<Extent> cover_extents;
 };

@@ -22,6 +22,8 @@ class Pacer {
  public:
   explicit Pacer(Executor& executor) : executor_(&executor) {}
 
+  Executor& executor() const { return *executor_; }
+
   void count(std::size_t steps) {
     steps_ += steps + 1;
     if (steps_ < kStepsPerCheck) return;

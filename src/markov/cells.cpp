@@ -4,19 +4,12 @@
 #include <atomic>
 #include <utility>
 
+#include "core/loops.h"
+
 namespace seqsift::markov {
 namespace {
 
 constexpr std::size_t kBlock = std::size_t{1} << 17U;
-
-// Calls visit(begin, end) for blocks of the store's positions, on all threads.
-template <typename Visit>
-void for_each_block(const SequenceStore& store, Executor& executor, Visit visit) {
-  const std::size_t size = store.codes().size();
-  executor.for_each((size + kBlock - 1) / kBlock, [&](std::size_t block, std::size_t) {
-    visit(block * kBlock, std::min(size, (block + 1) * kBlock));
-  });
-}
 
 // A window is a cell as a number, with `state_bits` for each state and the oldest state highest.
 // States count from 1, so windows sort as cells do.
@@ -70,7 +63,7 @@ class Followers {
             Executor& executor) {
     const std::size_t size = store.codes().size();
     const std::size_t parts = std::min({executor.workers(), size / kBlock + 1, std::size_t{4}});
-    std::vector<std::vector<std::size_t>> cursors(parts);
+    std::vector<Buffer<std::size_t>> cursors(parts);
     const auto for_each_follower = [&](std::size_t part, auto visit) {
       const std::size_t end = size * (part + 1) / parts;
       std::size_t at = size * part / parts;
@@ -85,7 +78,7 @@ class Followers {
       }
     };
     executor.for_each(parts, [&](std::size_t part, std::size_t) {
-      cursors[part].resize(last - first);
+      cursors[part].assign(last - first, 0);
       for_each_follower(part, [](std::size_t& count, std::size_t) { ++count; });
     });
     for (CellId group = 0; group < last - first; ++group) {
@@ -94,7 +87,7 @@ class Followers {
         size_ += count;
       }
     }
-    entries_.reset(new Follower[size_]);
+    entries_.resize(size_);
     executor.for_each(parts, [&](std::size_t part, std::size_t) {
       for_each_follower(part, [&](std::size_t& cursor, std::size_t at) {
         entries_[cursor++] = {at, static_cast<std::uint64_t>(store.codes()[at])};
@@ -112,23 +105,20 @@ class Followers {
     for (; end != ends_.end() && *end <= (block + 1) * kBlock; ++end) {
       const std::size_t begin = end == ends_.begin() ? 0 : *(end - 1);
       visit(static_cast<CellId>(end - ends_.begin()),
-            Span<const Follower>(entries_.get() + begin, *end - begin));
+            Span<const Follower>(entries_.data() + begin, *end - begin));
     }
   }
 
  private:
   std::size_t size_ = 0;
-  std::unique_ptr<Follower[]> entries_;
-  std::vector<std::size_t> ends_;
+  Buffer<Follower> entries_;
+  Buffer<std::size_t> ends_;
 };
 
 }  // namespace
 
 CellIndex::CellIndex(const SequenceStore& store, int max_order, Executor& executor)
-    : store_(store),
-      cells_{{kRoot, kRoot, 0}},
-      begins_{1},
-      leaves_(new CellId[store.codes().size()]) {
+    : store_(store), cells_{{kRoot, kRoot, 0}}, begins_{1}, leaves_(store.codes().size()) {
   add_low_orders(max_order, executor);
   while (this->max_order() < max_order) add_order(executor);
 }
@@ -137,9 +127,9 @@ CellIndex::CellIndex(const CellIndex& deeper, int max_order, Executor& executor)
     : store_(deeper.store_),
       cells_(deeper.cells_.begin(), deeper.cells_.begin() + deeper.end(max_order)),
       begins_(deeper.begins_.begin(), deeper.begins_.begin() + max_order + 2),
-      leaves_(new CellId[store_.codes().size()]) {
-  for_each_block(store_, executor, [&](std::size_t begin, std::size_t end) {
-    std::copy(&deeper.leaves_[begin], deeper.leaves_.get() + end, &leaves_[begin]);
+      leaves_(store_.codes().size()) {
+  for_each_chunk(leaves_.size(), kBlock, executor, [&](std::size_t begin, std::size_t end) {
+    std::copy(&deeper.leaves_[begin], deeper.leaves_.data() + end, &leaves_[begin]);
     // An order at a time, so that the scattered reads overlap.
     for (int order = deeper.max_order() - 1; order >= max_order; --order) {
       for (std::size_t at = begin; at < end; ++at) leaves_[at] = deeper.shorten(leaves_[at], order);
@@ -152,8 +142,8 @@ void CellIndex::add_low_orders(int max_order, Executor& executor) {
   constexpr auto kRelaxed = std::memory_order_relaxed;
   const Windows windows(store_, max_order);
   std::vector<std::atomic<CellId>> table(windows.count(windows.order));
-  for_each_block(store_, executor, [&](std::size_t begin, std::size_t end) {
-    write_windows(store_, windows, begin, end, leaves_.get(), table.data());
+  for_each_chunk(leaves_.size(), kBlock, executor, [&](std::size_t begin, std::size_t end) {
+    write_windows(store_, windows, begin, end, leaves_.data(), table.data());
   });
   const auto for_each_seen = [&](int order, auto visit) {
     const std::size_t shorter_mask = windows.count(order - 1) - 1;
@@ -176,18 +166,19 @@ void CellIndex::add_low_orders(int max_order, Executor& executor) {
     });
     begins_.push_back(static_cast<CellId>(cells_.size()));
   }
-  for_each_block(store_, executor, [&, cell_of = table.data()](std::size_t begin, std::size_t end) {
-    for (CellId& leaf : Span<CellId>(leaves_.get() + begin, end - begin)) {
-      leaf = cell_of[leaf].load(std::memory_order_relaxed);
-    }
-  });
+  for_each_chunk(leaves_.size(), kBlock, executor,
+                 [&, cell_of = table.data()](std::size_t begin, std::size_t end) {
+                   for (CellId& leaf : Span<CellId>(leaves_.data() + begin, end - begin)) {
+                     leaf = cell_of[leaf].load(std::memory_order_relaxed);
+                   }
+                 });
 }
 
 // Makes a cell of each state that follows a context. Threads take stretches of contexts, and number
 // their cells once it is known how many the others have.
 void CellIndex::add_order(Executor& executor) {
   const CellId first_context = begin(max_order());
-  const Followers followers(store_, leaves_.get(), first_context, end(max_order()), executor);
+  const Followers followers(store_, leaves_.data(), first_context, end(max_order()), executor);
   const std::size_t tasks = followers.size() / kBlock + 1;
   const auto state_slots = static_cast<std::size_t>(store_.state_count()) + 1;
 

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "core/executor.h"
+#include "core/memory.h"
 #include "core/sequence_store.h"
 #include "core/span.h"
 
@@ -41,7 +41,7 @@ class CellIndex {
 
   // For each element of a sequence, its cell of the highest order that its run allows.
   Span<const CellId> leaves(std::size_t sequence) const {
-    return {leaves_.get() + store_.offset(sequence), store_[sequence].size()};
+    return {leaves_.data() + store_.offset(sequence), store_[sequence].size()};
   }
 
   // Drops the oldest states of a cell until its order is at most `order`.
@@ -58,10 +58,9 @@ class CellIndex {
   void add_order(Executor& executor);
 
   const SequenceStore& store_;
-  std::vector<Cell> cells_;
+  Buffer<Cell> cells_;
   std::vector<CellId> begins_;
-  // Not a vector, which would first fill hundreds of megabytes with zeros.
-  std::unique_ptr<CellId[]> leaves_;
+  Buffer<CellId> leaves_;
 };
 
 }  // namespace seqsift::markov

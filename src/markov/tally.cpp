@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <utility>
+#include <vector>
 
 namespace seqsift::markov {
 
@@ -29,7 +30,7 @@ Tally tally_all(const CellIndex& index, Span<const double> weights, Executor& ex
   });
   for (std::size_t part = 1; part < part_count; ++part) {
     for (const auto array : Tally::arrays()) {
-      std::vector<double>& sums = parts[0].*array;
+      Buffer<double>& sums = parts[0].*array;
       std::transform(sums.begin(), sums.end(), (parts[part].*array).begin(), sums.begin(),
                      std::plus<>());
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <vector>
 
 #include "core/dispatch.h"
 #include "markov/cells.h"
@@ -18,10 +17,10 @@ struct TallyOf {
   explicit TallyOf(const CellIndex& index)
       : index(&index),
         depth(index.max_order()),
-        cell(index.end(depth)),
-        context(index.begin(depth)),
-        early_cell(index.begin(depth)),
-        first(static_cast<std::size_t>(index.store().state_count()) + 1) {}
+        cell(index.end(depth), Value{}),
+        context(index.begin(depth), Value{}),
+        early_cell(index.begin(depth), Value{}),
+        first(static_cast<std::size_t>(index.store().state_count()) + 1, Value{}) {}
 
   static constexpr auto arrays() {
     return std::array{&TallyOf::cell, &TallyOf::context, &TallyOf::early_cell, &TallyOf::first};
@@ -51,12 +50,12 @@ struct TallyOf {
   const CellIndex* index;
   int depth;
   // By cell: the observations that end in it, and those that follow it.
-  std::vector<Value> cell;
-  std::vector<Value> context;
+  Buffer<Value> cell;
+  Buffer<Value> context;
   // Below order `depth`: the observations that end in it and have no further predecessor.
-  std::vector<Value> early_cell;
+  Buffer<Value> early_cell;
   // By state code: the sequences that start with it.
-  std::vector<Value> first;
+  Buffer<Value> first;
 };
 
 using Tally = TallyOf<double>;

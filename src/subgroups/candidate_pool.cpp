@@ -84,10 +84,10 @@ void CandidatePool::refine(const std::vector<CandidateId>& parents, Executor& ex
 void CandidatePool::refine_batch(Span<const CandidateId> parents, Executor& executor) {
   std::vector<Family> families(parents.size());
   std::vector<Description> descriptions(parents.size());
-  for (std::size_t at = 0; at < parents.size(); ++at) {
+  executor.for_each(parents.size(), [&](std::size_t at, std::size_t) {
     if (parents[at] != kNoCandidate) descriptions[at] = description(parents[at]);
     families[at].parent = rows_matching(table(), descriptions[at]);
-  }
+  });
 
   const std::size_t attributes = table().columns.size();
   std::vector<std::vector<Cut>> cuts(parents.size() * attributes);

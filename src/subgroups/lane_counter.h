@@ -35,7 +35,7 @@ class LaneCounter {
  private:
   const SequenceRows& rows_;
   bool use_avx2_;
-  std::variant<std::vector<Lanes<std::uint16_t>>, std::vector<Lanes<std::int32_t>>> rare_;
+  std::variant<Buffer<Lanes<std::uint16_t>>, Buffer<Lanes<std::int32_t>>> rare_;
   std::vector<Lanes<double>> common_;
 };
 

@@ -16,7 +16,7 @@ void take_parent(const TallyOf<Floats>& counted, const TallyOf<float>& all, Tall
                  TallyOf<float>& outside) {
   constexpr auto kArrays = TallyOf<float>::arrays();
   for (std::size_t array = 0; array < kArrays.size(); ++array) {
-    const std::vector<Floats>& lanes = counted.*TallyOf<Floats>::arrays()[array];
+    const Buffer<Floats>& lanes = counted.*TallyOf<Floats>::arrays()[array];
     for (std::size_t at = 0; at < lanes.size(); ++at) {
       (parent.*kArrays[array])[at] = lanes[at][0];
       (outside.*kArrays[array])[at] = (all.*kArrays[array])[at] - lanes[at][0];

@@ -1,10 +1,14 @@
 #include "subgroups/selection.h"
 
 #include <algorithm>
-#include <array>
+#include <deque>
+#include <functional>
+#include <map>
 #include <queue>
 #include <unordered_map>
 #include <utility>
+
+#include "core/loops.h"
 
 namespace seqsift::subgroups {
 namespace {
@@ -63,34 +67,46 @@ bool repeats(const CandidatePool& pool, CandidateId id, const std::vector<Candid
 // What each row still counts for, after the subgroups that cover it.
 class Worth {
  public:
-  explicit Worth(std::size_t rows) : pairs_(words_for(rows) * kWordBits / 2, Pair{1, 1}) {}
+  explicit Worth(const AttributeTable& table) : tiers_{{1, all_rows(table)}} {}
 
-  // Both take rows in pairs, with no branch on a bit, which beats visiting the members.
-  void discount(const RowSet& rows) {
-    constexpr double kLess = kCoverDiscount;
-    constexpr std::array<Pair, 4> kFactors{{{1, 1}, {kLess, 1}, {1, kLess}, {kLess, kLess}}};
-    Pair* pair = pairs_.data();
-    for (const Word word : rows) {
-      for (std::size_t bit = 0; bit < kWordBits; bit += 2) *pair++ *= kFactors[(word >> bit) & 3U];
-    }
-  }
-  double sum(const RowSet& rows) const {
-    constexpr std::array<Pair, 4> kFactors{{{0, 0}, {1, 0}, {0, 1}, {1, 1}}};
-    std::array<Pair, 4> sums{};
-    const Pair* pair = pairs_.data();
-    for (const Word word : rows) {
-#pragma GCC unroll 32
-      for (std::size_t at = 0; at < kWordBits / 2; ++at) {
-        sums[at % sums.size()] += *pair++ * kFactors[(word >> (2 * at)) & 3U];
+  void discount(const RowSet& rows, Executor& executor) {
+    constexpr std::size_t kChunkWords = 1024;
+    tiers_.push_back({tiers_.back().worth * kCoverDiscount, RowSet(rows.size(), 0)});
+    for_each_chunk(rows.size(), kChunkWords, executor, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t tier = tiers_.size() - 1; tier > 0; --tier) {
+        Word* const from = tiers_[tier - 1].rows.data();
+        Word* const to = tiers_[tier].rows.data();
+        for (std::size_t word = begin; word < end; ++word) {
+          const Word moving = from[word] & rows[word];
+          from[word] ^= moving;
+          to[word] |= moving;
+        }
       }
+    });
+    const auto is_empty = [](const Tier& tier) {
+      return std::all_of(tier.rows.begin(), tier.rows.end(), std::logical_not<>());
+    };
+    if (is_empty(tiers_.back())) tiers_.pop_back();
+    if (is_empty(tiers_.front())) tiers_.pop_front();
+  }
+
+  double sum(const RowSet& rows) const {
+    double total = 0;
+    for (const Tier& tier : tiers_) {
+      total += tier.worth *
+               static_cast<double>(count_common(tier.rows.data(), rows.data(), rows.size()));
     }
-    const Pair total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    return total[0] + total[1];
+    return total;
   }
 
  private:
-  using Pair = double __attribute__((vector_size(16)));
-  std::vector<Pair> pairs_;
+  // The rows that are covered equally often. Each tier is covered once more than the one before.
+  struct Tier {
+    double worth;
+    RowSet rows;
+  };
+
+  std::deque<Tier> tiers_;
 };
 
 // Cover-based selection: takes `count` candidates in turn, each by its quality discounted for the
@@ -109,12 +125,11 @@ std::vector<CandidateId> select_by_cover(const CandidatePool& pool,
   for (std::size_t at = 0; at < ranked.size(); ++at) {
     queue.emplace(pool.quality(ranked[at]), -static_cast<std::ptrdiff_t>(at));
   }
-  Worth worth(pool.table().rows);
+  Worth worth(pool.table());
   std::vector<std::size_t> updated_after(ranked.size(), 0);
   std::vector<CandidateId> picks;
   // Updating more than the leader changes no pick, and in a large table it gives all threads work.
-  const std::size_t per_round =
-      pool.table().rows > 100000 && executor.workers() > 1 ? 4 * executor.workers() : 1;
+  const std::size_t per_round = pool.table().rows > 100000 ? executor.workers() : 1;
   std::vector<Entry> stale;
   while (picks.size() < count && !queue.empty()) {
     executor.checkpoint();
@@ -126,7 +141,7 @@ std::vector<CandidateId> select_by_cover(const CandidatePool& pool,
     }
     if (stale.empty()) {
       picks.push_back(ranked[leader()]);
-      worth.discount(members[leader()]);
+      worth.discount(members[leader()], executor);
       queue.pop();
     }
     executor.for_each(stale.size(), [&](std::size_t task, std::size_t) {
@@ -158,7 +173,8 @@ class Shortlist {
 
   // The list is final once it has added nothing to the pool that needs scoring.
   const std::vector<CandidateId>& build(std::size_t count, Executor& executor) {
-    chosen_.clear();
+    for (auto& [id, notes] : notes_) notes.was_chosen = false;
+    for (const CandidateId id : std::exchange(chosen_, {})) notes_[id].was_chosen = true;
     Ranking ranking(pool_, 0, [&](CandidateId id) {
       return !is_matched_by(id, pool_.parent(id)) && is_reportable(pool_, id);
     });
@@ -174,6 +190,8 @@ class Shortlist {
   struct Notes {
     RowSet members;
     CandidateId overlapped_by = kNoCandidate;
+    // In the list before this one, and so apart from all others that were.
+    bool was_chosen = false;
     bool is_generalised = false;
     std::vector<CandidateId> generalisations;
   };
@@ -182,23 +200,34 @@ class Shortlist {
     return general != kNoCandidate && general != id && pool_.quality(general) >= pool_.quality(id);
   }
 
+  const RowSet& members(CandidateId id) {
+    RowSet& rows = notes_[id].members;
+    if (rows.empty()) rows = pool_.members(id);
+    return rows;
+  }
+
   bool overlaps(CandidateId id) {
     Notes& notes = notes_[id];
     if (std::find(chosen_.begin(), chosen_.end(), notes.overlapped_by) != chosen_.end())
       return true;
-    if (notes.members.empty()) notes.members = pool_.members(id);
     const auto size = static_cast<double>(pool_.member_count(id));
     const auto too_close = [&](double common, double other_size) {
       return common / (size + other_size - common) > max_overlap_;
     };
+    const auto could_be_close = [&](double other_size) {
+      return too_close(std::min(size, other_size), other_size);
+    };
     for (const CandidateId other : chosen_) {
       const auto other_size = static_cast<double>(pool_.member_count(other));
-      const auto common = static_cast<double>(
-          count_common(notes.members.data(), notes_[other].members.data(), notes.members.size()));
       // A symmetric measure rates a split, which the other side describes as well.
       const double other_rest = static_cast<double>(pool_.table().rows) - other_size;
-      if (too_close(common, other_size) ||
-          (pool_.is_symmetric() && too_close(size - common, other_rest))) {
+      const bool has_twin = pool_.is_symmetric();
+      if (!could_be_close(other_size) && !(has_twin && could_be_close(other_rest))) continue;
+      if (notes.was_chosen && notes_[other].was_chosen) continue;
+      const RowSet& own = members(id);
+      const auto common =
+          static_cast<double>(count_common(own.data(), members(other).data(), own.size()));
+      if (too_close(common, other_size) || (has_twin && too_close(size - common, other_rest))) {
         notes.overlapped_by = other;
         notes.members = RowSet();
         return true;
@@ -214,7 +243,9 @@ class Shortlist {
       for (Word subset = 1; subset + 1 < Word{1} << description.size(); ++subset) {
         Description general;
         for_each_bit(&subset, 1, [&](std::size_t at) { general.push_back(description[at]); });
-        notes.generalisations.push_back(pool_.add(std::move(general)));
+        const auto [known, is_new] = added_.try_emplace(general);
+        if (is_new) known->second = pool_.add(std::move(general));
+        notes.generalisations.push_back(known->second);
       }
     }
     return std::any_of(notes.generalisations.begin(), notes.generalisations.end(),
@@ -225,6 +256,7 @@ class Shortlist {
   double max_overlap_;
   std::vector<CandidateId> chosen_;
   std::unordered_map<CandidateId, Notes> notes_;
+  std::map<Description, CandidateId> added_;
 };
 
 }  // namespace

@@ -60,7 +60,7 @@ class SequenceRows {
   std::vector<std::uint32_t> common_slots_;
   std::vector<double> weights_;
   double unit_ = 1;
-  std::vector<Row> rows_;
+  Buffer<Row> rows_;
   std::vector<std::vector<std::uint32_t>> blocks_;
 };
 

@@ -50,7 +50,7 @@ test_that("clusters are made again without the held-out rows", {
   graph <- flow_graph(stages)
   expect_identical(tidy(graph), tidy(flow_graph(stages$table)))
   expect_equal(predict(graph, data.frame(x = c(0, 10))), diag(2), ignore_attr = TRUE)
-  halves <- split_flow_graph(graph, seq_len(60) %% 3 == 0, 1)
+  halves <- split_flow_graph(graph, 3L * 1:20, 1)
   expect_identical(halves$training$origin$clusters$id, which(seq_len(60) %% 3 != 0))
   expect_identical(halves$held_out$total, 20)
   cases <- tidy(validate_episodes(stages, 3), "episodes")
