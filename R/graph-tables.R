@@ -51,6 +51,12 @@ edge_widths <- function(edges) {
   1 + 5 * weight / max(weight, .Machine$double.xmin, na.rm = TRUE)
 }
 
+# The rows of the nodes with these ids.
+node_rows <- function(graph, id) {
+  cpp_check_interrupt()
+  if (identical(graph$nodes$id, seq_len(nrow(graph$nodes)))) id else match(id, graph$nodes$id)
+}
+
 # Ids as text, with 100000 as "100000".
 graph_ids <- function(id) {
   if (is.double(id)) sprintf("%.15g", id) else as.character(id)
@@ -160,10 +166,12 @@ as.igraph.seqsift_result <- function(x, ...) {
     names(table)[names(table) == "colour"] <- "color"
     as.list(table[setdiff(names(table), ends)])
   }
-  ends <- rbind(match(graph$edges$from, graph$nodes$id), match(graph$edges$to, graph$nodes$id))
-  # add_vertices() and add_edges() would copy each attribute several times.
+  ends <- rbind(node_rows(graph, graph$edges$from), node_rows(graph, graph$edges$to))
+  dim(ends) <- NULL
+  # igraph cannot be interrupted while it indexes the edges. Its add_vertices() and add_edges()
+  # would also copy each attribute several times.
   cpp_check_interrupt()
-  result <- igraph::add_edges(igraph::make_empty_graph(nrow(graph$nodes)), c(ends))
+  result <- igraph::make_graph(ends, n = nrow(graph$nodes))
   cpp_check_interrupt()
   igraph::edge_attr(result) <- igraph_attributes(graph$edges, c("from", "to"))
   names <- list(name = graph_ids(graph$nodes$id))

@@ -30,11 +30,10 @@ new_lattice_alphabet <- function(x, taxonomy) {
 }
 
 is_intact_alphabet <- function(alphabet) {
-  is_text <- function(value) is.vector(value, "character")
   is.list(alphabet) && all(
-    vapply(alphabet[c("labels", "columns", "roots", "covered")], is_text, NA),
-    vapply(alphabet[c("parents", "features")], is_core_lists, NA),
-    length(alphabet$labels) == length(alphabet$columns), !anyNA(alphabet$labels)
+    vapply(alphabet[c("labels", "roots", "covered")], are_names, NA),
+    is_plain_vector(alphabet$columns, "character", length(alphabet$labels)),
+    vapply(alphabet[c("parents", "features")], is_core_lists, NA)
   )
 }
 
@@ -118,8 +117,7 @@ core_lists <- function(values, list, count) {
 }
 
 is_core_lists <- function(lists) {
-  is.list(lists) && is.vector(lists[["starts"]], "integer") &&
-    is.vector(lists[["values"]], "integer")
+  is.list(lists) && all(vapply(lists[c("starts", "values")], is_plain_vector, NA, "integer"))
 }
 
 # Core lists as an R list, with their values looked up in `table`.

@@ -165,16 +165,19 @@ run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}
 
 # Checks what R itself relies on. The core checks whatever it indexes by.
 check_lattice <- function(x, arg = rlang::caller_arg(x)) {
-  figures <- c("support", "delta", "log_stability_lower", "parent", "column")
+  figures <- c(
+    support = "integer", delta = "integer", log_stability_lower = "double", parent = "integer",
+    column = "integer"
+  )
   settings <- c("min_length", "min_support")
-  fields <- c(figures, settings, "sequences", "alphabet", "columns", "lower_covers", "introducers")
-  check_result(x, "lattice", "pattern_lattice", fields, arg)
+  others <- c("sequences", "alphabet", "columns", "lower_covers", "introducers")
+  check_result(x, "lattice", "pattern_lattice", c(names(figures), settings, others), arg)
   check_sequences(x$sequences, arg)
-  is_count <- function(value) rlang::is_scalar_integer(value) && isTRUE(value >= 1)
   check_intact(
     "pattern_lattice", arg,
-    lengths(x[figures]) == length(x$support), vapply(x[c(figures, settings)], is.vector, NA),
-    vapply(x[settings], is_count, NA), has_intact_figures(x), is_intact_alphabet(x$alphabet),
+    mapply(is_plain_vector, x[names(figures)], figures, length(x$support)),
+    min(x$support, 0L) == 0, min(x$delta, 1L, na.rm = TRUE) == 1,
+    vapply(x[settings], are_positions, NA, Inf, 1), is_intact_alphabet(x$alphabet),
     is_core_lists(x$columns),
     if (is_stable_patterns(x)) {
       is.null(x$lower_covers)
@@ -183,11 +186,6 @@ check_lattice <- function(x, arg = rlang::caller_arg(x)) {
     }
   )
   invisible(x)
-}
-
-has_intact_figures <- function(x) {
-  is.integer(x$support) && is.integer(x$delta) && is.double(x$log_stability_lower) &&
-    isTRUE(min(x$support, 0L) == 0 && min(x$delta, 1L, na.rm = TRUE) == 1)
 }
 
 is_stable_patterns <- function(x) {

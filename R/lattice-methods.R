@@ -121,9 +121,11 @@ delta_bands <- function(x) {
 #' @export
 graph_tables.seqsift_lattice <- function(x, i = NULL, ...) {
   check_no_dots(...)
-  table <- tidy(x, if (!is.null(i)) unique(i))
-  edges <- if (is.null(i)) covers(x) else covers_among(x, table$concept)
-  label <- replace(table$pattern, table$pattern == "", "(no pattern)")
+  # The edges come first, since each garbage collection is slow once the patterns exist.
+  check_lattice(x)
+  edges <- if (is.null(i)) covers(x) else covers_among(x, unique(check_concepts(i, x)))
+  table <- tidy(x, unique(i))
+  label <- replace(table$pattern, !nzchar(table$pattern), "(no pattern)")
   new_graph_tables(list2DF(c(list(id = table$concept, label = label), table[-1])), edges)
 }
 

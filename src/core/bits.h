@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace seqsift {
 
@@ -21,6 +22,26 @@ void for_each_bit(const Word* words, std::size_t word_count, Visit visit) {
       visit(at * kWordBits + static_cast<std::size_t>(__builtin_ctzll(rest)));
     }
   }
+}
+
+inline bool is_subset(const Word* inner, const Word* outer, std::size_t word_count) {
+  // At -O2 the compiler does not vectorise this by itself.
+  using Two = Word __attribute__((vector_size(16)));
+  const auto outside_at = [=](std::size_t at) {
+    Two own;
+    Two other;
+    std::memcpy(&own, inner + at, sizeof own);
+    std::memcpy(&other, outer + at, sizeof other);
+    return own & ~other;
+  };
+  std::size_t at = 0;
+  for (; at + 8 <= word_count; at += 8) {
+    const Two outside =
+        outside_at(at) | outside_at(at + 2) | outside_at(at + 4) | outside_at(at + 6);
+    if ((outside[0] | outside[1]) != 0) return false;
+  }
+  while (at < word_count && (inner[at] & ~outer[at]) == 0) ++at;
+  return at == word_count;
 }
 
 // The size of the intersection of two sets.

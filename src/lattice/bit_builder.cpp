@@ -109,9 +109,8 @@ inline std::size_t BitBuilder::next_holder(const Draft& draft, std::size_t first
   for (std::size_t cover = first_cover; cover < count; ++cover) {
     if ((draft.rows[guards[cover].word] & guards[cover].lacked) != 0) continue;
     const Word* const outer = drafts_[covers_[cover]].rows;
-    std::size_t word = guards[cover].word + 1;
-    while (word < draft.size && (draft.rows[word] & ~outer[word]) == 0) ++word;
-    if (word == draft.size) return cover;
+    const std::size_t word = guards[cover].word + 1;
+    if (is_subset(draft.rows + word, outer + word, draft.size - word)) return cover;
   }
   return count;
 }

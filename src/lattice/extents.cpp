@@ -32,32 +32,6 @@ bool look_up_each(Indices small, Indices large, Keep keep) {
   return true;
 }
 
-// The values in both lists, in `scratch`.
-Indices intersect(Indices small, Indices large, Buffer<Index>& scratch) {
-  constexpr std::size_t kGallopRatio = 8;
-  if (small.size() > large.size()) std::swap(small, large);
-  scratch.resize(small.size());
-  Index* end = scratch.data();
-  if (large.size() > kGallopRatio * small.size()) {
-    look_up_each(small, large, [&](Index value, bool is_found) {
-      if (is_found) *end++ = value;
-      return true;
-    });
-  } else {
-    // No branch, since each would be a toss-up.
-    const Index* left = small.begin();
-    for (const Index* right = large.begin(); left != small.end() && right != large.end();) {
-      const Index own = *left;
-      const Index other = *right;
-      *end = own;
-      end += static_cast<int>(own == other);
-      left += static_cast<int>(own <= other);
-      right += static_cast<int>(own >= other);
-    }
-  }
-  return {scratch.data(), static_cast<std::size_t>(end - scratch.data())};
-}
-
 // Works extents out from those of their parents, and remembers them.
 class ExtentCache {
  public:
@@ -94,13 +68,34 @@ class ExtentCache {
     const Index parent = stored_.parent[next];
     const Index above = parent == kNone ? kAllRows : list_of_[parent];
     if (stored_.column[next] == kNone) return above;
-    const Indices column = stored_.columns[stored_.column[next]];
-    const Indices shared = intersect(known_[above], column, shared_);
-    require_intact(std::adjacent_find(shared.begin(), shared.end(), std::greater_equal<>()) ==
-                   shared.end());
-    pacer_.count(std::min(known_[above].size(), column.size()));
+    const Indices shared = intersect(known_[above], stored_.columns[stored_.column[next]]);
     known_.add(shared);
     return known_.size() - 1;
+  }
+
+  // The rows in both lists, of which the column may be damaged.
+  Indices intersect(Indices above, Indices column) {
+    constexpr std::size_t kGallopRatio = 32;
+    const auto [small, large] = std::minmax(
+        above, column, [](Indices left, Indices right) { return left.size() < right.size(); });
+    shared_.resize(column.size());
+    Index* end = shared_.data();
+    if (large.size() > kGallopRatio * small.size()) {
+      look_up_each(small, large, [&](Index row, bool is_found) {
+        if (is_found) *end++ = row;
+        return true;
+      });
+    } else {
+      for (const Index row : above) is_above_[row] = 1;
+      for (const Index row : column) {
+        *end = row;
+        end += is_above_[std::min(row, corpus_.row_count())];
+      }
+      for (const Index row : above) is_above_[row] = 0;
+    }
+    pacer_.count(small.size());
+    require_intact(std::adjacent_find(shared_.data(), end, std::greater_equal<>()) == end);
+    return {shared_.data(), static_cast<std::size_t>(end - shared_.data())};
   }
 
   const Corpus& corpus_;
@@ -110,6 +105,8 @@ class ExtentCache {
   Lists known_;
   std::vector<Index> pending_;
   Buffer<Index> shared_;
+  // By row, and one more for any that does not exist.
+  std::vector<std::uint16_t> is_above_ = std::vector<std::uint16_t>(corpus_.row_count() + 1);
 };
 
 template <typename Neighbours>
@@ -143,7 +140,10 @@ Indices StoredLists::operator[](std::size_t list) const {
 Lists find_extents(const Corpus& corpus, const StoredConcepts& stored, Indices concepts,
                    Executor& executor) {
   ExtentCache cache(corpus, stored, executor);
+  std::size_t total = 0;
+  for (const Index wanted : concepts) total += cache[wanted].size();
   Lists extents;
+  extents.values.reserve(total);
   Pacer pacer(executor);
   for (const Index wanted : concepts) {
     const Indices rows = cache[wanted];

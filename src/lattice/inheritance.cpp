@@ -19,7 +19,7 @@ namespace {
 constexpr Index kLeastHeirSupport = 16;
 
 // Finds the maximal patterns among those of several intents.
-class IntentMerger {
+class alignas(kWorkerAlignment) IntentMerger {
  public:
   IntentMerger(const Intents& intents, Executor& executor)
       : intents_(intents), pacer_(executor), place_of_(intents.patterns.size(), kNone) {
@@ -134,6 +134,55 @@ std::vector<Index> choose_founders(const StoredConcepts& stored, Indices wanted)
   return founders;
 }
 
+// Adds to `known` the intent of each large concept that has no place in `list_of` yet. Concepts of
+// equal support do not depend on each other.
+void inherit(const Intents& intents, const StoredConcepts& stored, Lists& known,
+             std::vector<Index>& list_of, Executor& executor) {
+  constexpr std::size_t kChunk = 64;
+  std::vector<KeyedRow> heirs;
+  for (Index number = 0; number < list_of.size(); ++number) {
+    if (list_of[number] != kNone || stored.support[number] < kLeastHeirSupport) continue;
+    heirs.push_back({kNone - stored.support[number], static_cast<std::int32_t>(number)});
+  }
+  std::vector<KeyedRow> scratch;
+  sort_by_key(heirs, scratch, executor);
+
+  Pacer pacer(executor);
+  const Lists upper_covers = upper_covers_of(stored.lower_covers, pacer);
+  std::vector<IntentMerger> mergers(executor.workers(), IntentMerger(intents, executor));
+  const auto merge = [&](Span<const KeyedRow> chunk, IntentMerger& merger) {
+    // All look-ups come first, so that their cache misses overlap.
+    std::vector<Indices> above;
+    for (const KeyedRow& heir : chunk) {
+      for (const Index cover : upper_covers[heir.row]) {
+        require_intact(list_of[cover] != kNone);
+        __builtin_prefetch(above.emplace_back(known[list_of[cover]]).data());
+      }
+    }
+    Lists merged;
+    auto next = above.begin();
+    for (const KeyedRow& heir : chunk) {
+      for (std::size_t left = upper_covers[heir.row].size(); left > 0; --left) merger.add(*next++);
+      merger.finish_into(merged);
+    }
+    return merged;
+  };
+  for (std::size_t begin = 0, end = 0; begin < heirs.size();) {
+    while (end < heirs.size() && heirs[end].key == heirs[begin].key) ++end;
+    std::vector<Lists> chunks((end - begin + kChunk - 1) / kChunk);
+    executor.for_each(chunks.size(), [&](std::size_t chunk, std::size_t worker) {
+      const std::size_t first = begin + chunk * kChunk;
+      chunks[chunk] = merge({&heirs[first], std::min(kChunk, end - first)}, mergers[worker]);
+    });
+    for (const Lists& chunk : chunks) {
+      for (Index at = 0; at < chunk.size(); ++at) {
+        list_of[heirs[begin++].row] = known.size();
+        known.add(chunk[at]);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Intents intents_of_concepts(const Corpus& corpus, const StoredConcepts& stored, Indices concepts,
@@ -148,25 +197,8 @@ Intents intents_of_concepts(const Corpus& corpus, const StoredConcepts& stored, 
   Lists known = std::exchange(intents.patterns_of, {});
   std::vector<Index> list_of(stored.support.size(), kNone);
   for (Index at = 0; at < founders.size(); ++at) list_of[founders[at]] = at;
-  std::vector<KeyedRow> heirs;
-  for (Index number = 0; number < list_of.size(); ++number) {
-    if (list_of[number] != kNone || stored.support[number] < kLeastHeirSupport) continue;
-    heirs.push_back({kNone - stored.support[number], static_cast<std::int32_t>(number)});
-  }
-  std::vector<KeyedRow> scratch;
-  sort_by_key(heirs, scratch, executor);
-
+  inherit(intents, stored, known, list_of, executor);
   Pacer pacer(executor);
-  const Lists upper_covers = upper_covers_of(stored.lower_covers, pacer);
-  IntentMerger merger(intents, executor);
-  for (const KeyedRow& heir : heirs) {
-    for (const Index above : upper_covers[heir.row]) {
-      require_intact(list_of[above] != kNone);
-      merger.add(known[list_of[above]]);
-    }
-    list_of[heir.row] = known.size();
-    merger.finish_into(known);
-  }
   for (const Index number : concepts) {
     intents.patterns_of.add(known[list_of[number]]);
     pacer.count(known[list_of[number]].size());
