@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/bits.h"
+#include "core/dispatch.h"
 #include "core/error.h"
 #include "core/span.h"
 
@@ -42,7 +43,9 @@ class Attribute {
   static constexpr std::size_t kChunkWords = 8;
   using Chunk = std::array<Word, kChunkWords>;
 
-  Chunk matches(Operator op, std::uint32_t code, const Chunk* planes) const;
+  SEQSIFT_INLINE void filter(Operator op, std::int32_t code, RowSet& rows) const;
+  SEQSIFT_AVX2 void filter_avx2(Operator op, std::int32_t code, RowSet& rows) const;
+  SEQSIFT_INLINE Chunk matches(Operator op, std::uint32_t code, const Chunk* planes) const;
 
   const std::int32_t* codes_ = nullptr;
   std::int32_t levels_ = 0;

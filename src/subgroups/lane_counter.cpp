@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 
 #include "core/dispatch.h"
 
@@ -100,6 +101,39 @@ SEQSIFT_AVX2 std::size_t add_rows_avx2(const SequenceRows& rows, Span<const RowS
   return add_rows<32>(rows, groups, listed, totals);
 }
 
+// Adds the rows of a stretch of words that are in any of the groups.
+template <typename Count>
+void add_words(const SequenceRows& rows, Span<const RowSet> groups, std::size_t word,
+               std::size_t end, const Totals<Count> totals, bool use_avx2, Executor& executor) {
+  std::array<std::uint32_t, 4 * kWordBits> listed;
+  std::size_t unchecked = 0;
+  while (word < end) {
+    std::size_t count = 0;
+    for (; word < end && count + kWordBits <= listed.size(); ++word) {
+      Word members = 0;
+      for (const RowSet& group : groups) members |= group[word];
+      for_each_bit(&members, 1, [&](std::size_t bit) {
+        listed[count++] = static_cast<std::uint32_t>(word * kWordBits + bit);
+      });
+    }
+    unchecked += use_avx2 ? add_rows_avx2(rows, groups, {listed.data(), count}, totals)
+                          : add_rows<16>(rows, groups, {listed.data(), count}, totals);
+    if (unchecked > 100000) {
+      executor.checkpoint();
+      unchecked = 0;
+    }
+  }
+}
+
+// Adds each further run of `size` totals to the first. All are whole numbers, so this is exact.
+template <typename AllLanes>
+void add_shares(AllLanes& totals, std::size_t size) {
+  for (std::size_t at = size; at < totals.size(); ++at) {
+    auto& sums = totals[at % size].counts;
+    std::transform(sums, sums + kLanes, totals[at].counts, sums, std::plus<>());
+  }
+}
+
 template <typename Count>
 SEQSIFT_INLINE void extract_lanes(const SequenceRows& rows, const Lanes<Count>* rare,
                                   const Lanes<double>* common, std::size_t first_lane,
@@ -135,32 +169,26 @@ LaneCounter::LaneCounter(const SequenceRows& rows, bool use_avx2)
 }
 
 void LaneCounter::count(Span<const RowSet> groups, Executor& executor) {
-  common_.assign(rows_.common_slots().size(), {});
+  const std::size_t words = groups[0].size();
+  const std::size_t slots = rows_.slot_count();
+  const std::size_t commons = rows_.common_slots().size();
+  // Threads that have no other groups to count take shares of the rows, with totals of their own.
+  const std::size_t shares =
+      std::clamp<std::size_t>(words * kWordBits / (slots + 4096), 1, executor.workers());
+  common_.assign(shares * commons, {});
   const auto count_in = [&](auto& rare) {
     using Count = std::decay_t<decltype(rare[0].counts[0])>;
-    rare.resize(rows_.slot_count());
-    std::memset(rare.data(), 0, rare.size() * sizeof rare[0]);
-    const Totals<Count> totals{rare.data(), common_.data()};
-    std::array<std::uint32_t, 4 * kWordBits> listed;
-    std::size_t unchecked = 0;
-    for (std::size_t word = 0; word < groups[0].size();) {
-      std::size_t count = 0;
-      for (; word < groups[0].size() && count + kWordBits <= listed.size(); ++word) {
-        Word members = 0;
-        for (const RowSet& group : groups) members |= group[word];
-        for_each_bit(&members, 1, [&](std::size_t bit) {
-          listed[count++] = static_cast<std::uint32_t>(word * kWordBits + bit);
-        });
-      }
-      unchecked += use_avx2_ ? add_rows_avx2(rows_, groups, {listed.data(), count}, totals)
-                             : add_rows<16>(rows_, groups, {listed.data(), count}, totals);
-      if (unchecked > 100000) {
-        executor.checkpoint();
-        unchecked = 0;
-      }
-    }
+    rare.resize(shares * slots);
+    executor.for_each(shares, [&](std::size_t share, std::size_t) {
+      const Totals<Count> totals{&rare[share * slots], common_.data() + share * commons};
+      std::memset(totals.rare, 0, slots * sizeof rare[0]);
+      add_words(rows_, groups, words * share / shares, words * (share + 1) / shares, totals,
+                use_avx2_, executor);
+    });
+    add_shares(rare, slots);
   };
   std::visit(count_in, rare_);
+  add_shares(common_, commons);
 }
 
 void LaneCounter::extract(std::size_t first_lane, markov::TallyOf<Floats>& tally) const {

@@ -129,3 +129,18 @@ test_that("votes are those of the nearest rows, weighted by nearness", {
     expect_identical(vote_of(d, labels, voters), expected)
   }
 })
+
+test_that("a wide mixture does not depend on threads, or on which part a column is in", {
+  withr::local_seed(8)
+  truth <- rep(1:2, 30)
+  numbers <- replicate(400, replace(stats::rnorm(60, truth), sample(60, 5), NA), simplify = FALSE)
+  categories <- replicate(150, as.double(stats::rbinom(60, 2, truth / 3)), simplify = FALSE)
+  refined <- function(numbers, categories, threads) {
+    columns <- list(numbers = numbers, categories = categories)
+    cpp_refine_partitions(columns, list(replace(truth, 1:6, 1L)), core_control(threads, ""))[[1]]
+  }
+  one <- refined(numbers, categories, 1)
+  expect_identical(one$labels, truth)
+  expect_identical(refined(numbers, categories, 3), one)
+  expect_equal(refined(sample(numbers), sample(categories), 2), one)
+})

@@ -166,3 +166,18 @@ test_that("rare episodes through many stages are the best of all that were taken
     expect_equal(tidy(do.call(find_episodes, c(settings, top = 2))), best, ignore_attr = TRUE)
   }
 })
+
+test_that("threads that walk from several stages at once find the best of all episodes", {
+  withr::local_seed(6)
+  data <- random_stages(150, 28, 3)
+  # A stage of many nodes keeps the search from copying the rows as bytes.
+  wide <- replace(data[rep(1:150, 8), ], 1, paste("start", rep(1:300, 4)))
+  for (case in list(list(data, "product"), list(data, "min"), list(wide, "min"))) {
+    search <- function(...) {
+      tidy(find_episodes(flow_graph(case[[1]]), case[[2]], min_support = 1, ...))
+    }
+    all <- search(top = Inf, threads = 1)
+    best <- all[sequence(rle(all$length)$lengths) <= 40, ]
+    expect_equal(search(top = 40, threads = 3), best, ignore_attr = TRUE)
+  }
+})

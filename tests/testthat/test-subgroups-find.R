@@ -198,3 +198,34 @@ test_that("a difference at the deepest order alone is found, with its exact qual
     expect_equal(found$statistic, found$quality, tolerance = 1e-5)
   }
 })
+
+test_that("diverse results are the greedy choice by overlap, and then by cover", {
+  withr::local_seed(11)
+  for (max_overlap in c(1, 0.6, 0.45)) {
+    x <- simulate_sequences(150, 12, 3)
+    x$attributes <- as.data.frame(matrix(stats::rnorm(150 * 8), 150) + stats::rnorm(150))
+    search <- function(...) {
+      find_subgroups(x, measure = "wd", max_order = 1, depth = 1, permutations = 0, ...)
+    }
+    every <- search(top = Inf, diverse = FALSE)
+    quality <- tidy(every)$quality
+    inside <- vapply(seq_along(quality), subgroup_members, logical(150), x = every)
+    listed <- integer()
+    for (row in seq_along(quality)) {
+      others <- inside[, listed, drop = FALSE]
+      overlap <- colSums(others & inside[, row]) / colSums(others | inside[, row])
+      if (length(listed) < 12 && all(overlap <= max_overlap)) listed <- c(listed, row)
+    }
+    picked <- integer()
+    while (length(picked) < 6) {
+      worth <- 0.9^rowSums(inside[, picked, drop = FALSE])
+      value <- quality * colSums(inside * worth) / colSums(inside)
+      left <- setdiff(listed, picked)
+      picked <- c(picked, left[which.max(value[left])])
+    }
+    expect_identical(
+      tidy(search(top = 6, max_overlap = max_overlap))$description,
+      tidy(every)$description[sort(picked)]
+    )
+  }
+})

@@ -73,3 +73,15 @@ test_that("the default number of permutations follows the size of the data", {
   sizes <- c(1e7, 1e7 + 1, 1e8, 1e12)
   expect_equal(vapply(sizes, permutation_count, 0L, permutations = NULL), c(199, 99, 39, 19))
 })
+
+test_that("shuffles that are counted only to the searched order have the same qualities", {
+  withr::local_seed(5)
+  x <- simulate_sequences(80, 30, 5, attributes = 3)
+  attributes <- encode_attributes(x$attributes)
+  for (measure in measures) {
+    found <- withr::with_seed(1, find_subgroups(x, measure = measure, permutations = 5))
+    problem <- search_problem(x, attributes, found$settings)
+    seed <- withr::with_seed(1, draw_seed())
+    expect_equal(found$test$best, permuted_best(1:5, problem, permutation_design(x, NULL), seed, 1))
+  }
+})
