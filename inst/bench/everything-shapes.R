@@ -16,7 +16,7 @@ event_log <- function(count, length, states, stay, attributes, weighted = FALSE)
 
 few_attributes <- function(count) {
   data.frame(
-    flag = stats::runif(count) < 0.4, age = sample(18:90, count, TRUE),
+    flag = replace(stats::runif(count) < 0.4, 1, TRUE), age = sample(18:90, count, TRUE),
     region = sample(letters[1:6], count, TRUE),
     day = as.Date("2020-01-01") + sample(900, count, TRUE)
   )

@@ -91,25 +91,30 @@ arguments <- replace(c("", "", "60"), seq_along(arguments), arguments)
 
 no_figure <- function(fault) list(seconds = NA, pause = NA, gc = NA, megabytes = NA, fault = fault)
 
-# The best of up to three runs, or why there is no figure.
-measure <- function(call, data, with_memory) {
-  run <- function() {
-    setTimeLimit(elapsed = as.double(arguments[3]))
-    probes()$take_longest_pause()
-    collecting <- gc.time()[3]
-    began <- Sys.time()
-    suppressMessages(eval(str2lang(call), data))
-    took <- as.double(Sys.time() - began, units = "secs")
-    c(took, probes()$take_longest_pause(), gc.time()[3] - collecting)
-  }
+# The seconds of one run, of its longest pause, and of its garbage collections. Each run gets its
+# memory from the system: glibc would otherwise recycle the blocks of small inputs only.
+run_once <- function(call, data) {
   sink(nullfile())
   on.exit(sink())
   on.exit(setTimeLimit(), add = TRUE)
+  probes()$return_freed_memory()
+  setTimeLimit(elapsed = as.double(arguments[3]))
+  probes()$take_longest_pause()
+  collecting <- gc.time()[3]
+  began <- Sys.time()
+  suppressMessages(eval(str2lang(call), data))
+  took <- as.double(Sys.time() - began, units = "secs")
+  c(took, probes()$take_longest_pause(), gc.time()[3] - collecting)
+}
+
+# The best of up to three runs, or why there is no figure.
+measure <- function(call, data, with_memory) {
+  run <- function() run_once(call, data)
   tryCatch(
     {
       runs <- matrix(0, 0, 3)
       megabytes <- if (with_memory) peak_megabytes(runs <- rbind(run())) else NA
-      # The first run pays for fresh memory, and may load a package.
+      # The first run may load a package.
       while (nrow(runs) < 3 && sum(runs[, 1]) < 1.5 / max(nrow(runs), 1)^2) {
         runs <- rbind(runs, run())
       }
@@ -137,7 +142,24 @@ measure_round <- function(size, with_memory, shape, chosen) {
     if (nzchar(figure$fault) && grepl(" <- ", call)) absent <<- c(absent, sub(" .*", "", call))
     list2DF(figure)
   })
-  cbind(do.call(rbind, figures), cells = data$rows)
+  c(do.call(rbind, figures), list(data = data))
+}
+
+# Steep growth may be the machine's drift, so those calls run five more times at each size, in turn.
+measure_steep_again <- function(rounds, chosen) {
+  is_steep <- rounds$tenfold$seconds > 12 * rounds$usual$seconds & rounds$tenfold$seconds < 5
+  for (at in rep(which(is_steep), each = 5)) {
+    rounds <- lapply(rounds, function(round) {
+      run <- run_once(chosen[at], round$data)
+      if (run[1] < round$seconds[at]) {
+        round$seconds[at] <- run[1]
+        round$pause[at] <- run[2]
+        round$gc[at] <- run[3]
+      }
+      round
+    })
+  }
+  rounds
 }
 
 shape_figures <- function(name) {
@@ -153,11 +175,13 @@ shape_figures <- function(name) {
     return(NULL)
   }
   small <- measure_round(shape$sizes[1], FALSE, shape, chosen)
-  usual <- measure_round(shape$sizes[2], TRUE, shape, chosen)
-  tenfold <- measure_round(10 * shape$sizes[2], TRUE, shape, chosen)
-  codes <- sample(8L, tenfold$cells[1], TRUE)
+  sizes <- c(usual = 1, tenfold = 10) * shape$sizes[2]
+  rounds <- measure_steep_again(lapply(sizes, measure_round, TRUE, shape, chosen), chosen)
+  usual <- rounds$usual
+  tenfold <- rounds$tenfold
+  codes <- sample(8L, tenfold$data$rows, TRUE)
   data.frame(
-    shape = name, call = sub("^\\w+ <- ", "", chosen), cells = tenfold$cells,
+    shape = name, call = sub("^\\w+ <- ", "", chosen), cells = tenfold$data$rows,
     small = small$seconds, usual = usual$seconds, tenfold = tenfold$seconds,
     usual_mb = usual$megabytes, tenfold_mb = tenfold$megabytes,
     pause = tenfold$pause, gc = tenfold$gc, growth = tenfold$seconds / usual$seconds,
@@ -169,6 +193,8 @@ shape_figures <- function(name) {
 invisible(probes())
 # Each shape has a process of its own, so that none inherits the heap of another.
 figures <- do.call(rbind, lapply(grep(arguments[1], names(shapes), value = TRUE), function(name) {
-  parallel::mccollect(parallel::mcparallel(shape_figures(name)))[[1]]
+  result <- parallel::mccollect(parallel::mcparallel(list(shape_figures(name))))[[1]]
+  if (!is.list(result)) stop("The process for ", name, " failed. ", result)
+  result[[1]]
 }))
 report(figures[order(-figures$passes), ], "everything")
