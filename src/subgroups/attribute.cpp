@@ -58,8 +58,8 @@ Attribute::Attribute(Span<const std::int32_t> codes, std::int32_t levels, bool i
   }
 }
 
-SEQSIFT_INLINE Attribute::Chunk Attribute::matches(Operator op, std::uint32_t code,
-                                                   const Chunk* planes) const {
+inline Attribute::Chunk Attribute::matches(Operator op, std::uint32_t code,
+                                           const Chunk* planes) const {
   const Chunk& known = planes[digits_];
   Chunk rows = known;
   const auto combine = [&rows](const Chunk& plane, auto rule) {
@@ -89,7 +89,7 @@ SEQSIFT_INLINE Attribute::Chunk Attribute::matches(Operator op, std::uint32_t co
   return rows;
 }
 
-SEQSIFT_INLINE void Attribute::filter(Operator op, std::int32_t code, RowSet& rows) const {
+void Attribute::keep_matching(Operator op, std::int32_t code, RowSet& rows) const {
   const Chunk* planes = planes_.data();
   for (std::size_t first = 0; first < rows.size(); first += kChunkWords, planes += digits_ + 1) {
     const Chunk matching = matches(op, static_cast<std::uint32_t>(code), planes);
@@ -101,15 +101,6 @@ SEQSIFT_INLINE void Attribute::filter(Operator op, std::int32_t code, RowSet& ro
       for (std::size_t word = 0; word < rows.size() - first; ++word) words[word] &= matching[word];
     }
   }
-}
-
-SEQSIFT_AVX2 void Attribute::filter_avx2(Operator op, std::int32_t code, RowSet& rows) const {
-  filter(op, code, rows);
-}
-
-void Attribute::keep_matching(Operator op, std::int32_t code, RowSet& rows) const {
-  if (has_avx2()) return filter_avx2(op, code, rows);
-  filter(op, code, rows);
 }
 
 }  // namespace seqsift::subgroups

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/bits.h"
-#include "core/dispatch.h"
 #include "core/error.h"
 #include "core/span.h"
 
@@ -43,9 +42,7 @@ class Attribute {
   static constexpr std::size_t kChunkWords = 8;
   using Chunk = std::array<Word, kChunkWords>;
 
-  SEQSIFT_INLINE void filter(Operator op, std::int32_t code, RowSet& rows) const;
-  SEQSIFT_AVX2 void filter_avx2(Operator op, std::int32_t code, RowSet& rows) const;
-  SEQSIFT_INLINE Chunk matches(Operator op, std::uint32_t code, const Chunk* planes) const;
+  Chunk matches(Operator op, std::uint32_t code, const Chunk* planes) const;
 
   const std::int32_t* codes_ = nullptr;
   std::int32_t levels_ = 0;
