@@ -49,8 +49,8 @@ time_pairs <- function(call, x) {
     set.seed(1)
     seconds(eval(call, list(x = x)), 1)
   }
-  pairs <- replicate(3, c(on_threads(1), on_threads(2)))
-  pair <- pairs[, order(pairs[1, ] / pairs[2, ])[2]]
+  pairs <- replicate(5, c(on_threads(1), on_threads(2)))
+  pair <- pairs[, order(pairs[1, ] / pairs[2, ])[3]]
   data.frame(
     call = deparse1(call), one_thread = pair[1], two_threads = pair[2], ratio = pair[1] / pair[2]
   )

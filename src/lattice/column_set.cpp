@@ -6,12 +6,17 @@
 namespace seqsift::lattice {
 
 Index ColumnSet::insert(Indices rows, Extent extent) {
-  const Index column = index_.insert(rows, extent.key, [&](Index at) { return rows_[at]; });
-  if (column == size()) {
-    rows_.add(rows);
-    facts_.push_back({extent.support, 0, rows.size() == 1, false});
+  const Index known = find(rows, extent.key);
+  if (known != kNone) return known;
+  if (blocks_.empty() || blocks_.back().size() + rows.size() > blocks_.back().capacity()) {
+    const std::size_t usual = std::size_t{1} << std::min<std::size_t>(12 + 2 * blocks_.size(), 22);
+    blocks_.emplace_back().reserve(std::max(usual, rows.size()));
   }
-  return column;
+  Buffer<Index>& block = blocks_.back();
+  rows_.emplace_back(block.data() + block.size(), rows.size());
+  append(block, rows);
+  facts_.push_back({extent.support, 0, rows.size() == 1, false});
+  return index_.add(extent.key);
 }
 
 bool ColumnSet::has_all_subsets(Index column) {
@@ -25,8 +30,7 @@ bool ColumnSet::has_all_subsets(Index column) {
   for (const Index left_out : own) {
     std::remove_copy(own.begin(), own.end(), subset.begin(), left_out);
     const Index found =
-        index_.find({subset.data(), own.size() - 1}, index_.key(column) - corpus_.keys[left_out],
-                    [&](Index at) { return rows_[at]; });
+        find({subset.data(), own.size() - 1}, index_.key(column) - corpus_.keys[left_out]);
     if (found == kNone || !has_all_subsets(found)) return false;
   }
   facts.has_all_subsets = true;

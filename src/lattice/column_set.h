@@ -14,7 +14,7 @@ class ColumnSet {
  public:
   explicit ColumnSet(const Corpus& corpus) : corpus_(corpus) {}
 
-  Index size() const { return rows_.size(); }
+  Index size() const { return index_.size(); }
   Indices rows(Index column) const { return rows_[column]; }
   Extent extent(Index column) const { return {index_.key(column), facts_[column].support}; }
   bool is_excluded(Index column) const { return facts_[column].is_excluded; }
@@ -23,7 +23,7 @@ class ColumnSet {
   // The number of the column, which is the former size() if it is new.
   Index insert(Indices rows, Extent extent);
   // Ends its use. What rows() gave stays valid.
-  Lists release_rows() { return std::move(rows_); }
+  std::vector<Buffer<Index>> release_rows() { return std::move(blocks_); }
 
   // Whether every subset of a column is here too, so that its patterns can lead to nothing new.
   // This is what ends the search early in a few very long sequences.
@@ -37,8 +37,14 @@ class ColumnSet {
     bool is_excluded;
   };
 
+  Index find(Indices rows, Key key) const {
+    return index_.find(rows, key, [&](Index at) { return rows_[at]; });
+  }
+
   const Corpus& corpus_;
-  Lists rows_;
+  // Rows never move, which would cost as much as finding them.
+  std::vector<Buffer<Index>> blocks_;
+  std::vector<Indices> rows_;
   std::vector<Facts> facts_;
   ListIndex index_;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -239,7 +238,7 @@ Context merge_columns(std::vector<ColumnMiner>& miners, Executor& executor) {
     for (Index column = 0; column < own.size(); ++column) {
       columns.push_back({own.rows(column), own.extent(column), own.is_excluded(column)});
     }
-    context.storage.push_back(std::make_unique<const Lists>(own.release_rows()));
+    for (Buffer<Index>& block : own.release_rows()) context.storage.push_back(std::move(block));
     executor.checkpoint();
   }
   const auto less = [](const Column& left, const Column& right) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -32,6 +31,10 @@ struct Thresholds {
 // A pattern is not refined if no wanted concept has it. Its own column stays, so the wanted
 // concepts still have all their lower covers.
 struct Context {
+  Context() = default;
+  Context(Context&&) = default;
+  Context& operator=(Context&&) = default;
+
   struct Column {
     Indices rows;
     Extent extent;
@@ -42,7 +45,7 @@ struct Context {
   // Unless min_delta is above 1, they and their order do not depend on threads.
   std::vector<Column> columns;
   // What the columns point into.
-  std::vector<std::unique_ptr<const Lists>> storage;
+  std::vector<Buffer<Index>> storage;
   // About the number of occurrences that were read.
   std::size_t effort = 0;
 };

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/loops.h"
 #include "core/random.h"
 #include "lattice/errors.h"
 #include "lattice/list_index.h"
@@ -72,17 +73,49 @@ struct alignas(kWorkerAlignment) Part {
     return {text.data() + row_starts[row], row_starts[row + 1] - row_starts[row]};
   }
 
-  // Makes a row of the text after the last one, or takes that text back if a row has it.
-  Index close_row(Key hash, Index weight) {
-    const Indices own(text.data() + row_starts.back(), text.size() - row_starts.back());
-    const Index row = rows.insert(own, hash, [&](Index at) { return row_text(at); });
-    if (row == weights.size()) {
-      row_starts.push_back(static_cast<Index>(text.size()));
-      weights.push_back(0);
-    }
-    text.resize(row_starts.back());
-    weights[row] += weight;
+  Index find(Indices states, Key hash) const {
+    return rows.find(states, hash, [&](Index at) { return row_text(at); });
+  }
+
+  // Makes a row of the text after the last one.
+  Index add_row(Key hash, Index weight) {
+    row_starts.push_back(static_cast<Index>(text.size()));
+    weights.push_back(weight);
+    return rows.add(hash);
+  }
+
+  Index add_sequence(Span<const StateCode> codes, const Alphabet& alphabet, Index min_length) {
+    const std::size_t start = text.size();
+    const Key hash = append_pieces(codes, alphabet, min_length, text);
+    const Index row = find({text.data() + start, text.size() - start}, hash);
+    if (row == kNone) return add_row(hash, 1);
+    text.resize(start);
+    ++weights[row];
     return row;
+  }
+
+  // Says where each row of the other part went.
+  Buffer<Index> absorb(const Part& other, Executor& executor) {
+    constexpr Index kAhead = 8;
+    Buffer<Index> merged(other.weights.size());
+    const auto look_up = [&](std::size_t begin, std::size_t end) {
+      for (auto row = static_cast<Index>(begin); row < end; ++row) {
+        merged[row] = find(other.row_text(row), other.rows.key(row));
+      }
+    };
+    for_each_chunk(merged.size(), 1024, executor, look_up);
+    Pacer pacer(executor);
+    for (Index row = 0; row < merged.size(); ++row) {
+      if (merged[row] != kNone) {
+        weights[merged[row]] += other.weights[row];
+        continue;
+      }
+      if (row + kAhead < merged.size()) rows.prefetch(other.rows.key(row + kAhead));
+      append(text, other.row_text(row));
+      merged[row] = add_row(other.rows.key(row), other.weights[row]);
+      pacer.count(other.row_text(row).size());
+    }
+    return merged;
   }
 
   Buffer<Index> text{0};
@@ -111,25 +144,19 @@ Corpus::Corpus(const SequenceStore& sequences, Alphabet features, Index min_patt
         part == 0 ? most_text : sequences.offset(end) - sequences.offset(begin) + end - begin + 1);
     Pacer pacer(executor);
     for (std::size_t sequence = begin; sequence < end; ++sequence) {
-      const Key hash = append_pieces(sequences[sequence], alphabet, min_length, parts[part].text);
-      row_of[sequence] = parts[part].close_row(hash, 1);
+      row_of[sequence] = parts[part].add_sequence(sequences[sequence], alphabet, min_length);
       pacer.count(sequences[sequence].size());
     }
   });
 
   // Merging in order numbers the rows as one part would.
-  Pacer pacer(executor);
   for (std::size_t part = 1; part < parts.size(); ++part) {
-    const Part own = std::move(parts[part]);
-    std::vector<Index> merged(own.weights.size());
-    for (Index row = 0; row < merged.size(); ++row) {
-      const Indices states = own.row_text(row);
-      append(parts[0].text, states);
-      merged[row] = parts[0].close_row(own.rows.key(row), own.weights[row]);
-      pacer.count(states.size());
-    }
-    const std::size_t end = part_start(part + 1);
-    for (std::size_t at = part_start(part); at < end; ++at) row_of[at] = merged[row_of[at]];
+    const Buffer<Index> merged = parts[0].absorb(std::exchange(parts[part], {}), executor);
+    Index* const rows = row_of.data() + part_start(part);
+    for_each_chunk(part_start(part + 1) - part_start(part), kCheckEvery, executor,
+                   [&](std::size_t begin, std::size_t end) {
+                     for (std::size_t at = begin; at < end; ++at) rows[at] = merged[rows[at]];
+                   });
   }
   text = std::move(parts[0].text);
   row_starts = std::move(parts[0].row_starts);

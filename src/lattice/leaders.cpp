@@ -38,11 +38,6 @@ void Leaders::offer(Extent extent, Bounds bounds, const std::vector<TableRow>& r
   if (size() == capacity_) bar_ = pack(heap_[0].rank.delta, heap_[0].rank.support);
 }
 
-void Leaders::clear() {
-  heap_.clear();
-  bytes_ = 0;
-}
-
 Concepts Leaders::take_concepts() {
   std::sort(heap_.begin(), heap_.end());
   Concepts concepts;

@@ -28,9 +28,6 @@ class Leaders {
 
   void offer(Extent extent, Bounds bounds, const std::vector<TableRow>& rows);
 
-  // Forgets the concepts and keeps the bar, for a second search.
-  void clear();
-
   // Ends the search.
   Concepts take_concepts();
 

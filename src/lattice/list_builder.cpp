@@ -145,7 +145,11 @@ inline void ListBuilder::test_against_block(Draft& draft) {
   if (draft.holder == kDropped) return;
   Word holders = ~Word{0};
   Index at = 0;
-  for (; at < draft.size && holders != 0; ++at) holders &= block_masks_[draft.rows[at]];
+  const auto mask = [&](Index entry) { return block_masks_[draft.rows[entry]]; };
+  for (; at + 4 <= draft.size && holders != 0; at += 4) {
+    holders &= mask(at) & mask(at + 1) & mask(at + 2) & mask(at + 3);
+  }
+  for (; at < draft.size && holders != 0; ++at) holders &= mask(at);
   pacer_.count(at);
   if ((holders & block_excluded_) != 0) {
     draft.holder = kDropped;

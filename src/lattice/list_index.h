@@ -15,6 +15,8 @@ class ListIndex {
   Index size() const { return static_cast<Index>(keys_.size()); }
   Key key(Index number) const { return keys_[number]; }
 
+  void prefetch(Key key) const { __builtin_prefetch(&slots_[key & (slots_.size() - 1)]); }
+
   // kNone if it is absent.
   template <typename Stored>
   Index find(Indices list, Key key, Stored stored) const {
@@ -24,11 +26,8 @@ class ListIndex {
     })];
   }
 
-  // A new list gets the former size(), and the caller must store it next.
-  template <typename Stored>
-  Index insert(Indices list, Key key, Stored stored) {
-    const Index found = find(list, key, stored);
-    if (found != kNone) return found;
+  // Numbers a list that is absent.
+  Index add(Key key) {
     keys_.push_back(key);
     const bool is_full = slots_.size() < 2 * keys_.size();
     if (is_full) slots_.assign(2 * slots_.size(), kNone);

@@ -111,8 +111,10 @@ class alignas(kWorkerAlignment) StableSearcher {
     visit_with(lists_, task, stack);
   }
 
-  // Whether it passed over rows of less than min_support that may hold a leader.
-  bool has_skipped() const { return has_skipped_; }
+  // The tasks that came down to rows of less than min_support, which may hold a leader. It keeps
+  // only so many, since they keep their tables alive.
+  static constexpr std::size_t kMostSkipped = 1024;
+  std::vector<StableTask> skipped;
 
  private:
   template <typename Builder>
@@ -121,7 +123,7 @@ class alignas(kWorkerAlignment) StableSearcher {
     if (!skip_unstable(builder, task)) return;
     const Extent extent = builder.extent();
     if (extent.support < min_support_) {
-      has_skipped_ = true;
+      if (skipped.size() < kMostSkipped) skipped.push_back(std::move(task));
       return;
     }
     const Bounds bounds =
@@ -204,7 +206,6 @@ class alignas(kWorkerAlignment) StableSearcher {
 
   Leaders& leaders_;
   Index min_support_;
-  bool has_skipped_ = false;
   ListBuilder lists_;
   BitBuilder bits_;
   Pacer pacer_;
@@ -219,12 +220,18 @@ bool search(const Top& top, Index min_support, Leaders& leaders, Executor& execu
   std::vector<StableTask> tasks;
   if (!top.rows.empty()) leaders.offer(top.extent, top.bounds, top.rows);
   if (top.table) push_covers(top.table, tasks);
-  run_task_tree(executor, std::move(tasks),
-                [&](StableTask& task, std::size_t worker, std::vector<StableTask>& stack) {
-                  searchers[worker].visit(task, stack);
-                });
-  return std::none_of(searchers.begin(), searchers.end(),
-                      [](const StableSearcher& searcher) { return searcher.has_skipped(); });
+  // What was skipped early on may fall short of the final bar, and so gets a second look.
+  for (int look = 0; look < 2 && !tasks.empty(); ++look) {
+    run_task_tree(executor, std::exchange(tasks, {}),
+                  [&](StableTask& task, std::size_t worker, std::vector<StableTask>& stack) {
+                    searchers[worker].visit(task, stack);
+                  });
+    for (StableSearcher& searcher : searchers) {
+      if (searcher.skipped.size() == StableSearcher::kMostSkipped) return false;
+      for (StableTask& task : std::exchange(searcher.skipped, {})) tasks.push_back(std::move(task));
+    }
+  }
+  return tasks.empty();
 }
 
 // Long sequences share so many patterns that almost any set of them is unstable, and the frequent
@@ -238,16 +245,11 @@ std::optional<Concepts> search_frequent_patterns(const Corpus& corpus, Index top
     const std::optional<Context> context = mine_briefly(corpus, min_support, executor);
     if (!context) break;
     const Top start(corpus, *context, 1, executor);
-    // Rounds that find nothing are quick, and the first that finds something may find very many.
-    for (;; min_delta -= (min_delta + 7) / 8) {
+    // Rounds that find nothing are quick. Once delta is small, the first that finds something may
+    // find very many.
+    for (;; min_delta -= min_delta > 1 + count / 32 ? min_delta / 2 : (min_delta + 7) / 8) {
       Leaders leaders(top, min_delta);
-      bool is_exact = search(start, min_support, leaders, executor);
-      if (!is_exact && leaders.size() == top) {
-        // What was skipped early on may fall short of the final bar.
-        leaders.clear();
-        is_exact = search(start, min_support, leaders, executor);
-      }
-      if (!is_exact) break;
+      if (!search(start, min_support, leaders, executor)) break;
       if (leaders.size() == top || min_delta == 1) return leaders.take_concepts();
     }
   }
