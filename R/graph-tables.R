@@ -21,7 +21,9 @@ drawn_graph_tables <- function(x, ...) {
 
 #' @export
 drawn_graph_tables.default <- function(x, ...) {
-  graph_tables(x, ...)
+  graph <- graph_tables(x, ...)
+  graph$nodes <- graph$describe(graph$nodes)
+  graph
 }
 
 # `nodes` is a data frame of
@@ -35,8 +37,10 @@ drawn_graph_tables.default <- function(x, ...) {
 # Both may have `colour`, a `weight` of at least 0 (the width of an edge), and further atomic
 # columns, which become attributes in igraph and DOT, and tooltips in the widget.
 # `direction` is "down" or "right". `title` is plain text, and says what was left out.
-new_graph_tables <- function(nodes, edges, direction = "down", title = NULL) {
-  list(nodes = nodes, edges = edges, direction = direction, title = title)
+# `describe` completes nodes that have only their `id`. It puts off millions of strings, among which
+# each garbage collection is slow.
+new_graph_tables <- function(nodes, edges, direction = "down", title = NULL, describe = identity) {
+  list(nodes = nodes, edges = edges, direction = direction, title = title, describe = describe)
 }
 
 # The further columns of a node or edge table.
@@ -67,6 +71,9 @@ graph_ids <- function(id) {
 #' `write_dot()` writes a Markov chain, pattern lattice or flow graph in the DOT language, which
 #' Graphviz and Gephi read. `igraph::as.igraph()` gives the same graph as an igraph object. Nodes
 #' and edges keep their figures, such as probabilities or support, as attributes.
+#'
+#' igraph cannot be interrupted while it indexes the edges, which takes about a second for every
+#' four million.
 #'
 #' @param x A Markov chain, pattern lattice or flow graph.
 #' @param path A string: the file to write, in UTF-8. An existing file is replaced.
@@ -106,7 +113,7 @@ dot_block <- function(syntax, values = list(), rows = max(lengths(values))) {
 }
 
 dot_blocks <- function(graph) {
-  nodes <- graph$nodes
+  nodes <- graph$describe(graph$nodes)
   edges <- graph$edges
   node_style <- list(label = nodes$label)
   if (!is.null(nodes[["colour"]])) {
@@ -175,6 +182,6 @@ as.igraph.seqsift_result <- function(x, ...) {
   cpp_check_interrupt()
   igraph::edge_attr(result) <- igraph_attributes(graph$edges, c("from", "to"))
   names <- list(name = graph_ids(graph$nodes$id))
-  igraph::vertex_attr(result) <- c(names, igraph_attributes(graph$nodes, "id"))
+  igraph::vertex_attr(result) <- c(names, igraph_attributes(graph$describe(graph$nodes), "id"))
   result
 }

@@ -121,12 +121,14 @@ delta_bands <- function(x) {
 #' @export
 graph_tables.seqsift_lattice <- function(x, i = NULL, ...) {
   check_no_dots(...)
-  # The edges come first, since each garbage collection is slow once the patterns exist.
   check_lattice(x)
-  edges <- if (is.null(i)) covers(x) else covers_among(x, unique(check_concepts(i, x)))
-  table <- tidy(x, unique(i))
-  label <- replace(table$pattern, !nzchar(table$pattern), "(no pattern)")
-  new_graph_tables(list2DF(c(list(id = table$concept, label = label), table[-1])), edges)
+  concepts <- unique(check_concepts(i, x))
+  edges <- if (is.null(i)) covers(x) else covers_among(x, concepts)
+  new_graph_tables(list2DF(list(id = concepts)), edges, describe = function(nodes) {
+    table <- tidy(x, concepts)
+    label <- replace(table$pattern, !nzchar(table$pattern), "(no pattern)")
+    list2DF(c(nodes, list(label = label), table[-1]))
+  })
 }
 
 #' @export

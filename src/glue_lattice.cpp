@@ -196,6 +196,13 @@ Rcpp::CharacterVector cpp_concept_text(const Rcpp::List& lattice, SEXP concepts,
   IntentWriter writer(intents, selection.corpus.alphabet,
                       {labels, always_braces, static_cast<std::size_t>(brief_bytes)});
   Rcpp::CharacterVector result(selection.concepts.size());
+  // R would grow its heap in many steps, each after a collection among ever more strings. One block
+  // that is never touched makes the room at once.
+  constexpr std::size_t kBytesPerString = 64;
+  if (brief_bytes == 0) {
+    Rf_allocVector(RAWSXP,
+                   static_cast<R_xlen_t>(writer.total_size() + kBytesPerString * result.size()));
+  }
   Pacer pacer(selection.executor);
   for (Index at = 0; at < selection.concepts.size(); ++at) {
     const std::string& text = writer.write(at);

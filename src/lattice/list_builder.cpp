@@ -39,13 +39,14 @@ inline Indices ListBuilder::selected_columns(Index row) const {
 
 // The selected rows lie scattered over a table that may be far larger than the cache.
 inline void ListBuilder::prefetch_rows_after(std::size_t at) const {
-  constexpr std::size_t kLookAhead = 8;
+  constexpr std::size_t kLookAhead = 12;
   if (at + kLookAhead >= selected_.size()) return;
   __builtin_prefetch(&parent_->columns_of.starts[selected_[at + kLookAhead]]);
   __builtin_prefetch(&parent_->rows[selected_[at + kLookAhead]]);
   const Indices columns = parent_->columns_of[selected_[at + kLookAhead / 2]];
-  __builtin_prefetch(columns.begin());
-  __builtin_prefetch(columns.begin() + columns.size() / 2);
+  constexpr std::size_t kPerLine = 16;
+  const std::size_t end = std::min(columns.size(), 8 * kPerLine);
+  for (std::size_t entry = 0; entry < end; entry += kPerLine) __builtin_prefetch(&columns[entry]);
 }
 
 void ListBuilder::select(const Table& parent, Indices rows, Index first_column, Index end_column,

@@ -25,8 +25,12 @@ class IntentWriter {
 
   // The text lasts until the next call.
   const std::string& write(Index intent);
+  // About the bytes of all intents in full.
+  std::size_t total_size();
 
  private:
+  std::string full_text(Indices elements) const;
+  std::string brief_text(Indices elements) const;
   const std::string& pattern_text(Index pattern);
 
   const Intents& intents_;

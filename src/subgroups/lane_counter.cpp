@@ -65,7 +65,7 @@ SEQSIFT_INLINE void add_row(const SequenceRows::Row row, const Vectors<Count, kB
 template <std::size_t kBytes, typename Count>
 SEQSIFT_INLINE std::size_t add_rows(const SequenceRows& rows, Span<const RowSet> groups,
                                     Span<const std::uint32_t> listed, const Totals<Count> totals) {
-  constexpr std::size_t kAhead = 3;
+  constexpr std::size_t kAhead = 10;
   constexpr std::size_t kPieceBits = 8 * sizeof(Count);
   // One word of each group, cut into pieces as wide as a count and laid in the group's lane.
   Lanes<Count> pieces[kWordBits / kPieceBits] = {};
@@ -105,7 +105,7 @@ SEQSIFT_AVX2 std::size_t add_rows_avx2(const SequenceRows& rows, Span<const RowS
 template <typename Count>
 void add_words(const SequenceRows& rows, Span<const RowSet> groups, std::size_t word,
                std::size_t end, const Totals<Count> totals, bool use_avx2, Executor& executor) {
-  std::array<std::uint32_t, 4 * kWordBits> listed;
+  std::array<std::uint32_t, 16 * kWordBits> listed;
   std::size_t unchecked = 0;
   while (word < end) {
     std::size_t count = 0;
