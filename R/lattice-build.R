@@ -29,13 +29,15 @@
 #' distinct elements 50 million items and ancestors in all.
 #'
 #' Long runs of one state, or of a short cycle, are cheap for plain states. With itemsets or a
-#' taxonomy they multiply the patterns: 100 sequences of 50 elements, in runs of about 20, can take
-#' many seconds. There, consider `collapse = TRUE` in [as_sequences()]. A few long sequences of rich
-#' itemsets can be slow even if their lattice is small.
+#' taxonomy the patterns grow exponentially with the length of the runs, since any part of a run may
+#' be generalised. Yearly states are then no trouble, but years of monthly states may never finish.
+#' There, use `collapse = TRUE` in [as_sequences()], or recode the states to their groups. A few long
+#' sequences of rich itemsets can be slow even if their lattice is small.
 #'
 #' Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 #' a concept. Their lattice can then be built only with a `min_support` close to all sequences, and
-#' even their most stable concepts have a small `delta`.
+#' even their most stable concepts have a small `delta`. With more of them, those concepts lie
+#' deeper, so the time of `stable_patterns()` grows faster than their number.
 #'
 #' @param x A sequences object from [as_sequences()], of states or of itemsets.
 #' @param min_length A whole number: shorter patterns do not count. This is the minimal length
@@ -84,8 +86,8 @@
 pattern_lattice <- function(x, min_length = 1, min_support = 1, taxonomy = NULL,
                             max_concepts = NULL, threads = getOption("seqsift.threads", 2), ...) {
   check_no_dots(...)
-  control <- core_control(threads, "Finding concepts")
   model <- lattice_model(x, min_length, taxonomy)
+  control <- core_control(threads, mining_label(model))
   min_support <- lattice_min_support(min_support, length(x))
   limit <- if (is.null(max_concepts)) NA_real_ else check_number(max_concepts, 1)
   fields <- run_lattice_core(
@@ -102,8 +104,8 @@ pattern_lattice <- function(x, min_length = 1, min_support = 1, taxonomy = NULL,
 stable_patterns <- function(x, top = 50, min_length = 1, taxonomy = NULL,
                             threads = getOption("seqsift.threads", 2), ...) {
   check_no_dots(...)
-  control <- core_control(threads, "Finding stable concepts")
   model <- lattice_model(x, min_length, taxonomy)
+  control <- core_control(threads, mining_label(model))
   top <- as.integer(min(check_number(top, 1, whole = TRUE), .Machine$integer.max))
   fields <- run_lattice_core(
     cpp_stable_patterns(model, top, control),
@@ -127,6 +129,14 @@ lattice_model <- function(x, min_length, taxonomy) {
   if (length(x) == 0) stop_seqsift("{.arg x} has no sequences.", "input")
   min_length <- check_count(min_length)
   list(sequences = x, alphabet = new_lattice_alphabet(x, taxonomy), min_length = min_length)
+}
+
+# The progress bar of a long search names the likely cause, where there is one.
+mining_label <- function(model) {
+  codes <- utils::head(model$sequences$codes, 1e5)
+  has_runs <- isTRUE(mean(diff(codes) == 0, na.rm = TRUE) > 0.8)
+  generalises <- model$alphabet$is_sets || length(model$alphabet$covered) > 0
+  paste0("Finding concepts", if (has_runs && generalises) " (long runs are slow: see `collapse`)")
 }
 
 lattice_min_support <- function(min_support, count) {

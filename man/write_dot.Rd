@@ -24,6 +24,10 @@ as.igraph.seqsift_result(x, ...)
 Graphviz and Gephi read. \code{igraph::as.igraph()} gives the same graph as an igraph object. Nodes
 and edges keep their figures, such as probabilities or support, as attributes.
 }
+\details{
+igraph cannot be interrupted while it indexes the edges, which takes about a second for every
+four million.
+}
 \examples{
 x <- as_sequences(list(c("home", "ward", "home"), c("ward", "ward", "home")))
 chain <- fit_markov(x, order = 1)

@@ -8,8 +8,10 @@ using namespace seqsift::markov;
 Rcpp::List cell_table(const Tally& tally, int depth, seqsift::Executor& executor) {
   const CellIndex& index = *tally.index;
   const std::size_t size = index.end(depth) - 1;
+  executor.checkpoint();
   auto order = seqsift::new_integers(size), state = seqsift::new_integers(size);
   auto context = seqsift::new_integers(size), shorter = seqsift::new_integers(size);
+  executor.checkpoint();
   auto count = seqsift::new_doubles(size), context_count = seqsift::new_doubles(size);
   for (int k = 0; k <= depth; ++k) {
     for (CellId cell = index.begin(k); cell < index.end(k); ++cell) {

@@ -151,8 +151,10 @@ class Colony {
   }
 
   void lift(Item item) {
-    grid_.set(cells_[item], kNoItem);
+    // Its dissimilarities are about to be read in no order, at each place that the ant tries.
     const Level* levels = view_[item];
+    for (std::size_t at = 0; at < view_.size; at += 64) __builtin_prefetch(levels + at);
+    grid_.set(cells_[item], kNoItem);
     grid_.all_near(cells_[item], [&](Item other) {
       --surroundings_[other].count;
       surroundings_[other].sum -= levels[other];

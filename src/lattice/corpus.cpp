@@ -51,11 +51,11 @@ Buffer<Index> measure_runs(const Buffer<Index>& text) {
   constexpr std::uint64_t kWorthwhileRun = 4;
   // Any sample will do, since runs decide only the speed.
   constexpr std::size_t kSamples = 4096;
-  constexpr std::size_t kLongestSampled = 256;
+  const std::size_t stride = 1 + text.size() / kSamples;
   std::uint64_t samples = 0;
   std::uint64_t total = 0;
-  for (std::size_t at = 0; at < text.size(); at += 1 + text.size() / kSamples, ++samples) {
-    const std::size_t end = std::min(text.size(), at + kLongestSampled);
+  for (std::size_t at = 0; at < text.size(); at += stride, ++samples) {
+    const std::size_t end = std::min(text.size(), at + stride + 256);
     for (std::size_t next = at; next < end && text[next] == text[at]; ++next) ++total;
   }
   if (total < kWorthwhileRun * samples) return {};

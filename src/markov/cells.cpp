@@ -10,6 +10,8 @@ namespace seqsift::markov {
 namespace {
 
 constexpr std::size_t kBlock = std::size_t{1} << 17U;
+// With many states the tables outgrow the cache, so reads are announced this many steps ahead.
+constexpr std::size_t kAhead = 24;
 
 // A window is a cell as a number, with `state_bits` for each state and the oldest state highest.
 // States count from 1, so windows sort as cells do.
@@ -60,26 +62,32 @@ struct Follower {
 class Followers {
  public:
   Followers(const SequenceStore& store, const CellId* leaves, CellId first, CellId last,
-            Executor& executor) {
+            Executor& executor)
+      : leaves_(leaves) {
     const std::size_t size = store.codes().size();
     const std::size_t parts = std::min({executor.workers(), size / kBlock + 1, std::size_t{4}});
     std::vector<Buffer<std::size_t>> cursors(parts);
     const auto for_each_follower = [&](std::size_t part, auto visit) {
       const std::size_t end = size * (part + 1) / parts;
+      std::size_t* const own = cursors[part].data();
+      const auto cursor_after = [=](std::size_t at) {
+        return own + (std::max(leaves[std::min(at, size - 1)], first) - first);
+      };
       std::size_t at = size * part / parts;
       for (std::size_t sequence = store.sequence_at(at); at < end; ++sequence) {
         at = std::max(at, store.offset(sequence) + 1);
         for (const std::size_t stop = std::min(end, store.offset(sequence + 1)); at < stop; ++at) {
           if (at % kBlock == 0) executor.checkpoint();
+          __builtin_prefetch(cursor_after(at + kAhead));
           if (leaves[at - 1] >= first && leaves[at] != kRoot) {
-            visit(cursors[part][leaves[at - 1] - first], at);
+            visit(*cursor_after(at - 1), *cursor_after(at + kAhead / 2), at);
           }
         }
       }
     };
     executor.for_each(parts, [&](std::size_t part, std::size_t) {
-      cursors[part].assign(last - first, 0);
-      for_each_follower(part, [](std::size_t& count, std::size_t) { ++count; });
+      cursors[part].assign(last - first + 1, 0);
+      for_each_follower(part, [](std::size_t& count, std::size_t, std::size_t) { ++count; });
     });
     for (CellId group = 0; group < last - first; ++group) {
       for (auto& own : cursors) {
@@ -89,11 +97,13 @@ class Followers {
     }
     entries_.resize(size_);
     executor.for_each(parts, [&](std::size_t part, std::size_t) {
-      for_each_follower(part, [&](std::size_t& cursor, std::size_t at) {
+      for_each_follower(part, [&](std::size_t& cursor, std::size_t later, std::size_t at) {
+        __builtin_prefetch(entries_.data() + later);
         entries_[cursor++] = {at, static_cast<std::uint64_t>(store.codes()[at])};
       });
     });
     ends_ = std::move(cursors.back());
+    ends_.pop_back();
   }
 
   std::size_t size() const { return size_; }
@@ -104,12 +114,17 @@ class Followers {
     auto end = std::upper_bound(ends_.begin(), ends_.end(), block * kBlock);
     for (; end != ends_.end() && *end <= (block + 1) * kBlock; ++end) {
       const std::size_t begin = end == ends_.begin() ? 0 : *(end - 1);
+      for (std::size_t at = begin + kAhead;
+           at < std::min({*end + kAhead, begin + 2 * kAhead, size_}); ++at) {
+        __builtin_prefetch(leaves_ + entries_[at].position);
+      }
       visit(static_cast<CellId>(end - ends_.begin()),
             Span<const Follower>(entries_.data() + begin, *end - begin));
     }
   }
 
  private:
+  const CellId* leaves_;
   std::size_t size_ = 0;
   Buffer<Follower> entries_;
   Buffer<std::size_t> ends_;
@@ -204,7 +219,7 @@ void CellIndex::add_order(Executor& executor) {
   cells_.reserve(firsts.back());
   for (auto& cells : found) {
     executor.checkpoint();
-    cells_.insert(cells_.end(), cells.begin(), cells.end());
+    append(cells_, cells);
     cells = std::vector<Cell>();
   }
   begins_.push_back(firsts.back());

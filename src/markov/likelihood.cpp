@@ -1,13 +1,15 @@
 #include "markov/likelihood.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 namespace seqsift::markov {
 
 Chain::Chain(const Tally& tally, Executor& executor)
-    : probability(tally.cell.size()), log_step(tally.cell.size()) {
+    : probability(tally.cell.size(), 0), log_step(tally.cell.size(), 0) {
   const CellIndex& index = *tally.index;
+  executor.checkpoint();
   probability[kRoot] = 1;
   double sum = 0;
   for (int order = 0; order <= tally.depth; ++order) {
@@ -15,6 +17,7 @@ Chain::Chain(const Tally& tally, Executor& executor)
     double gain = 0;
     for (CellId cell = index.begin(order); cell < index.end(order); ++cell) {
       if (cell % 65536 == 0) executor.checkpoint();
+      __builtin_prefetch(&probability[index[std::min(cell + 32, index.end(order) - 1)].shorter]);
       if (tally.cell[cell] <= 0) continue;
       probability[cell] = tally.cell[cell] / tally.context[index[cell].context];
       log_step[cell] = std::log(probability[cell] / probability[index[cell].shorter]);

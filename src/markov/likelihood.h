@@ -13,8 +13,8 @@ struct Chain {
 
   // By cell: the probability of its state after its context, and by how much the log of that
   // exceeds the log for the cell without its oldest state. Both are 0 for a count of 0.
-  std::vector<double> probability;
-  std::vector<double> log_step;
+  Buffer<double> probability;
+  Buffer<double> log_step;
   // By order. An observation with fewer predecessors than the order is scored by the highest order
   // that it has, so every order scores every observation once.
   std::vector<double> log_likelihood;
