@@ -108,7 +108,8 @@ set_separator <- function(labels) {
 holds_sets <- function(labels, numeric_looking) {
   separator <- set_separator(labels)
   (separator != "," || (!numeric_looking && any_has(labels, ","))) &&
-    length(unique(clean_labels(unlist(strsplit(labels, separator, separator == ","))))) < length(labels)
+    length(unique(clean_labels(unlist(strsplit(labels, separator, fixed = separator == ","))))) <
+      length(labels)
 }
 
 # A list with each row's sorted items, or NA. Text that is one of the `known` items is not split.

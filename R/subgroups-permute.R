@@ -72,7 +72,7 @@ value_blocks <- function(values, size) {
 exchange_strata <- function(person, stratum, sequences) {
   people <- tabulate(stratum)
   each <- replace(people, stratum, sequences)
-  ranked <- if (length(person) == length(stratum)) order(stratum) else order(stratum[person], person)
+  ranked <- if (all(sequences == 1)) order(stratum) else order(stratum[person], person)
   list(
     sequences = ranked - 1L, people = people[people > 0], each = each[people > 0]
   )
