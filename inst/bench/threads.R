@@ -41,8 +41,8 @@ cases <- list(
   )
 )
 
-# Runs alternate, so that a change in the machine's speed affects both alike. The pair with the
-# median ratio is reported.
+# Runs alternate, so that a change in the machine's speed affects both alike. Other users of the
+# machine only add time, so `ratio` is that of the best times; `median_ratio` is that within pairs.
 time_pairs <- function(call, x) {
   on_threads <- function(threads) {
     call$threads <- threads
@@ -50,9 +50,10 @@ time_pairs <- function(call, x) {
     seconds(eval(call, list(x = x)), 1)
   }
   pairs <- replicate(5, c(on_threads(1), on_threads(2)))
-  pair <- pairs[, order(pairs[1, ] / pairs[2, ])[3]]
+  best <- apply(pairs, 1, min)
   data.frame(
-    call = deparse1(call), one_thread = pair[1], two_threads = pair[2], ratio = pair[1] / pair[2]
+    call = deparse1(call), one_thread = best[1], two_threads = best[2], ratio = best[1] / best[2],
+    median_ratio = stats::median(pairs[1, ] / pairs[2, ])
   )
 }
 
