@@ -41,6 +41,9 @@ permutation_design <- function(x, loose_columns) {
 # Splits each stratum into blocks by `values`, and numbers the blocks. `size_of` gives the block
 # size for a stratum's size.
 split_strata <- function(stratum, values, size_of) {
+  if (min(stratum) == max(stratum)) {
+    return(value_blocks(values, size_of(length(values))))
+  }
   result <- integer(length(stratum))
   used <- 0L
   for (people in split_by_number(seq_along(stratum), stratum, max(stratum))) {

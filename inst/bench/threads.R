@@ -31,6 +31,7 @@ cases <- list(
   "1,000 x 2,000, sticky" = alist(
     shaped("long sticky", 1000), stable_patterns(x, 20), pattern_lattice(x, 2, 995)
   ),
+  "10,000 x 2,000, sticky" = alist(shaped("long sticky", 1e4), stable_patterns(x, 20)),
   "5,000 x 90" = alist(mixed_set(5000, 90)$data, ant_clusters(x)),
   "100,000 x 90" = alist(mixed_set(1e5, 90)$data, ant_clusters(x)),
   "1,000 x 2,000" = alist(mixed_set(1000, 2000)$data, ant_clusters(x)),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "core/loops.h"
 #include "core/radix_sort.h"
@@ -70,6 +72,44 @@ std::vector<std::int32_t> rank_runs(Span<KeyedRow> rows, Span<std::int32_t> rank
   return first;
 }
 
+// Whole numbers that lie close together, as ages and dates do, need no sort. Else gives nothing.
+std::optional<std::vector<std::int32_t>> rank_by_table(const Numbers& values,
+                                                       Span<std::int32_t> ranks,
+                                                       Executor& executor) {
+  constexpr double kLargest = 1e15;
+  double low = kLargest;
+  double high = -kLargest;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const double value = values[at];
+    if (std::isnan(value)) continue;
+    if (std::abs(value) >= kLargest ||
+        static_cast<double>(static_cast<std::int64_t>(value)) != value) {
+      return std::nullopt;
+    }
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  if (high < low || high - low > static_cast<double>(values.size())) return std::nullopt;
+
+  // By value: its first row, and then its rank.
+  std::vector<std::int32_t> table(static_cast<std::size_t>(high - low) + 1, 0);
+  const auto slot = [&](std::size_t at) -> std::int32_t& {
+    return table[static_cast<std::size_t>(static_cast<std::int64_t>(values[at] - low))];
+  };
+  for_each_index(values.size(), executor, [&](std::size_t at) {
+    if (!std::isnan(values[at]) && slot(at) == 0) slot(at) = static_cast<std::int32_t>(at + 1);
+  });
+  std::vector<std::int32_t> first;
+  for (std::int32_t& entry : table) {
+    if (entry == 0) continue;
+    first.push_back(entry);
+    entry = static_cast<std::int32_t>(first.size());
+  }
+  for_each_index(values.size(), executor,
+                 [&](std::size_t at) { ranks[at] = std::isnan(values[at]) ? kMissing : slot(at); });
+  return first;
+}
+
 }  // namespace
 
 void Numbers::gather(Span<const std::int32_t> rows, Span<double> values, Executor& executor) const {
@@ -118,6 +158,7 @@ void sort_rows(Span<const std::int32_t> group, Span<const std::int32_t> sizes,
 
 std::vector<std::int32_t> rank_numbers(const Numbers& values, Span<std::int32_t> ranks,
                                        Executor& executor) {
+  if (auto first = rank_by_table(values, ranks, executor)) return std::move(*first);
   std::vector<KeyedRow> rows;
   rows.reserve(values.size());
   for_each_index(values.size(), executor, [&](std::size_t at) {

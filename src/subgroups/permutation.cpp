@@ -115,19 +115,21 @@ std::vector<double> permuted_best(const Model& model, const AttributeTable& tabl
   std::vector<double> best(draws.size(), kUndefined);
   std::vector<Permuter> permuters;
   while (permuters.size() < executor.workers()) permuters.emplace_back(model, table, design, seed);
-  const std::size_t per_task = settings.only.empty() ? 1 : kLanes / 2;
+  // Each thread gets equally many passes, with as many draws as fit in the lanes.
+  const std::size_t workers = executor.workers();
+  const std::size_t passes = (draws.size() + kLanes * workers - 1) / (kLanes * workers) * workers;
+  const std::size_t tasks = settings.only.empty() ? draws.size() : std::min(draws.size(), passes);
   executor.start_progress(draws.size());
-  executor.for_each(
-      (draws.size() + per_task - 1) / per_task, [&](std::size_t task, std::size_t worker) {
-        const std::size_t first = task * per_task;
-        const Span<const std::int32_t> own(&draws[first], std::min(per_task, draws.size() - first));
-        if (settings.only.empty()) {
-          best[first] = permuters[worker].best_of_search(settings, own[0], executor);
-        } else {
-          permuters[worker].score_given(settings.only[0], own, &best[first], executor);
-        }
-        executor.advance(own.size());
-      });
+  executor.for_each(tasks, [&](std::size_t task, std::size_t worker) {
+    const std::size_t first = draws.size() * task / tasks;
+    const Span<const std::int32_t> own(&draws[first], draws.size() * (task + 1) / tasks - first);
+    if (settings.only.empty()) {
+      best[first] = permuters[worker].best_of_search(settings, own[0], executor);
+    } else {
+      permuters[worker].score_given(settings.only[0], own, &best[first], executor);
+    }
+    executor.advance(own.size());
+  });
   return best;
 }
 

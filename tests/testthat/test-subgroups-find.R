@@ -229,3 +229,19 @@ test_that("diverse results are the greedy choice by overlap, and then by cover",
     )
   }
 })
+
+test_that("attributes are ranked as by sorting, whether or not they are close whole numbers", {
+  withr::local_seed(12)
+  columns <- list(
+    sample(c(-5:20, NA), 99, TRUE), sample(c(-0, 0, 3, NaN), 99, TRUE), sample(1e6, 99),
+    sample(c(1, 2, 2.5), 99, TRUE), sample(c(1, Inf), 99, TRUE), 2^53 + 2 * sample(9, 99, TRUE),
+    rep(NA_real_, 99)
+  )
+  for (column in columns) {
+    values <- sort(unique(column))
+    expect_equal(
+      encode_attributes(list(column))[[1]],
+      list(codes = match(column, values, 0L), values = values, ordered = TRUE)
+    )
+  }
+})
