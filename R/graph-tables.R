@@ -73,7 +73,7 @@ graph_ids <- function(id) {
 #' and edges keep their figures, such as probabilities or support, as attributes.
 #'
 #' igraph cannot be interrupted while it indexes the edges, which takes about a second for every
-#' four million.
+#' five million.
 #'
 #' @param x A Markov chain, pattern lattice or flow graph.
 #' @param path A string: the file to write, in UTF-8. An existing file is replaced.

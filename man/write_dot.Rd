@@ -26,7 +26,7 @@ and edges keep their figures, such as probabilities or support, as attributes.
 }
 \details{
 igraph cannot be interrupted while it indexes the edges, which takes about a second for every
-four million.
+five million.
 }
 \examples{
 x <- as_sequences(list(c("home", "ward", "home"), c("ward", "ward", "home")))
