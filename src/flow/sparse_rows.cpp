@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/loops.h"
 
 namespace seqsift::flow {
 
@@ -27,20 +28,18 @@ void expand_rows(const SparseRows& rows, Span<const std::int32_t> picks, std::si
   // Most of the time goes to the first touch of the memory, which is quickest in order.
   constexpr std::size_t kCellsPerTask = 1U << 19U;
   const std::size_t cells = height * width;
-  const std::size_t tasks = (cells + kCellsPerTask - 1) / kCellsPerTask;
-  executor.start_progress(tasks);
-  executor.for_each(tasks, [&](std::size_t task, std::size_t) {
-    const std::size_t end = std::min(cells, (task + 1) * kCellsPerTask);
-    for (std::size_t cell = task * kCellsPerTask; cell < end;) {
+  executor.start_progress(cells);
+  for_each_chunk(cells, kCellsPerTask, executor, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t cell = begin; cell < end;) {
       const std::size_t count = std::min(end - cell, height - cell % height);
       std::copy_n(&blank[cell % height], count, matrix + cell);
       cell += count;
     }
-    executor.advance();
+    executor.advance(end - begin);
   });
   const std::size_t band = std::max<std::size_t>(kCellsPerTask / (width + 1), 64);
-  executor.for_each((height + band - 1) / band, [&](std::size_t task, std::size_t) {
-    for (std::size_t at = task * band; at < std::min(height, (task + 1) * band); ++at) {
+  for_each_chunk(height, band, executor, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; ++at) {
       const std::size_t row = static_cast<std::size_t>(picks[at]) - 1;
       if (row >= rows.sizes.size()) continue;
       for (std::size_t entry = starts[row]; entry < starts[row + 1]; ++entry) {
