@@ -29,10 +29,12 @@
 #' distinct elements 50 million items and ancestors in all.
 #'
 #' Long runs of one state, or of a short cycle, are cheap for plain states. With itemsets or a
-#' taxonomy the patterns can grow exponentially with the length of the runs, since any part of a run
-#' may be generalised. Sixteen yearly states are then no trouble, but six years of monthly
-#' states may not finish. There, use `collapse = TRUE` in [as_sequences()], or recode the states to
-#' their groups. A few long sequences of rich itemsets can be slow even if their lattice is small.
+#' taxonomy, any part of a run may be generalised, so the patterns grow exponentially with the
+#' length of the runs. `stable_patterns()` then finds only those that it needs, and copes with
+#' years of monthly states. A lattice of such data needs a high `min_support`. Where runs make the
+#' search too long, it stops with an error after some ten billion steps, or more for large data;
+#' `pattern_lattice()` goes on if you give `max_concepts`. `collapse = TRUE` in [as_sequences()]
+#' avoids all this. A few long sequences of rich itemsets can be slow even if their lattice is small.
 #'
 #' Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 #' a concept. Their lattice can then be built only with a `min_support` close to all sequences, and
@@ -87,7 +89,7 @@ pattern_lattice <- function(x, min_length = 1, min_support = 1, taxonomy = NULL,
                             max_concepts = NULL, threads = getOption("seqsift.threads", 2), ...) {
   check_no_dots(...)
   model <- lattice_model(x, min_length, taxonomy)
-  control <- core_control(threads, mining_label(model))
+  control <- core_control(threads, "Finding concepts")
   min_support <- lattice_min_support(min_support, length(x))
   limit <- if (is.null(max_concepts)) NA_real_ else check_number(max_concepts, 1)
   fields <- run_lattice_core(
@@ -105,12 +107,11 @@ stable_patterns <- function(x, top = 50, min_length = 1, taxonomy = NULL,
                             threads = getOption("seqsift.threads", 2), ...) {
   check_no_dots(...)
   model <- lattice_model(x, min_length, taxonomy)
-  control <- core_control(threads, mining_label(model))
+  control <- core_control(threads, "Finding concepts")
   top <- as.integer(min(check_number(top, 1, whole = TRUE), .Machine$integer.max))
   fields <- run_lattice_core(
     cpp_stable_patterns(model, top, control),
-    advice = "Lower {.arg top}, merge runs with {.code collapse = TRUE} in {.fn as_sequences}, or
-              use fewer items."
+    advice = "Lower {.arg top}, or use shorter sequences or fewer items."
   )
   rlang::inject(
     new_result(c("stable_patterns", "lattice"), !!!model, min_support = 1L, !!!fields)
@@ -131,14 +132,6 @@ lattice_model <- function(x, min_length, taxonomy) {
   list(sequences = x, alphabet = new_lattice_alphabet(x, taxonomy), min_length = min_length)
 }
 
-# The progress bar of a long search names the likely cause, where there is one.
-mining_label <- function(model) {
-  codes <- utils::head(model$sequences$codes, 1e5)
-  has_runs <- isTRUE(mean(diff(codes) == 0, na.rm = TRUE) > 0.8)
-  generalises <- model$alphabet$is_sets || length(model$alphabet$covered) > 0
-  paste0("Finding concepts", if (has_runs && generalises) " (long runs are slow: see `collapse`)")
-}
-
 lattice_min_support <- function(min_support, count) {
   min_support <- check_number(min_support, 0)
   if (min_support > count) {
@@ -155,6 +148,7 @@ lattice_min_support <- function(min_support, count) {
 # run_core(), with the faults that only lattices have.
 run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}.",
                              max_concepts = NULL) {
+  shorter_runs <- "Shorter runs help most: see {.arg collapse} in {.fn as_sequences}."
   run_core(withCallingHandlers(
     expr,
     `seqsift::lattice::TooManyConcepts` = function(error) {
@@ -167,6 +161,9 @@ run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}
     },
     `seqsift::lattice::TooManyPatterns` = function(error) {
       stop_seqsift(c(conditionMessage(error), i = advice), "limit")
+    },
+    `seqsift::lattice::OutOfEffort` = function(error) {
+      stop_seqsift(c(conditionMessage(error), i = advice, i = shorter_runs), "limit")
     },
     `seqsift::lattice::Damaged` = function(error) stop_damaged("pattern_lattice"),
     `Rcpp::index_out_of_bounds` = function(error) stop_damaged("pattern_lattice")

@@ -89,10 +89,12 @@ than that, which long sequences of itemsets can. The data may have 2 billion ele
 distinct elements 50 million items and ancestors in all.
 
 Long runs of one state, or of a short cycle, are cheap for plain states. With itemsets or a
-taxonomy the patterns can grow exponentially with the length of the runs, since any part of a run
-may be generalised. Sixteen yearly states are then no trouble, but six years of monthly
-states may not finish. There, use \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}}, or recode the states to
-their groups. A few long sequences of rich itemsets can be slow even if their lattice is small.
+taxonomy, any part of a run may be generalised, so the patterns grow exponentially with the
+length of the runs. \code{stable_patterns()} then finds only those that it needs, and copes with
+years of monthly states. A lattice of such data needs a high \code{min_support}. Where runs make the
+search too long, it stops with an error after some ten billion steps, or more for large data;
+\code{pattern_lattice()} goes on if you give \code{max_concepts}. \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}}
+avoids all this. A few long sequences of rich itemsets can be slow even if their lattice is small.
 
 Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 a concept. Their lattice can then be built only with a \code{min_support} close to all sequences, and

@@ -141,6 +141,8 @@ Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, double 
     limits.concepts =
         static_cast<std::size_t>(std::min(max_concepts, static_cast<double>(limits.concepts)));
     limits.bytes = std::max(limits.bytes, limits.concepts * kBytesPerConcept);
+    // These take years.
+    limits.turns = 12;
   }
   seqsift::Executor executor = seqsift::executor_of(control);
   Corpus corpus = corpus_of(model, executor);

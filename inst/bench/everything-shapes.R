@@ -31,10 +31,13 @@ all_numbers <- function(count, columns = 30) {
   data.frame(flag = stats::runif(count) < 0.4, matrix(stats::rnorm(columns * count), count))
 }
 
-# The states are the 64 leaves of a binary tree.
-with_taxonomy <- function(log) {
-  name <- function(node) ifelse(node >= 64, paste("state", node - 63), paste("group", node))
-  c(log, list(taxonomy = data.frame(node = name(2:127), parent = name(2:127 %/% 2))))
+# The states are the leaves of a binary tree, whose root says nothing.
+with_taxonomy <- function(log, leaves) {
+  name <- function(node) {
+    ifelse(node >= leaves, paste("state", node - leaves + 1), paste("group", node))
+  }
+  nodes <- 2:(2 * leaves - 1)
+  c(log, list(taxonomy = data.frame(node = name(nodes), parent = name(nodes %/% 2))))
 }
 
 stage_table <- function(count, stages = 40) {
@@ -89,7 +92,10 @@ shapes <- list(
   ),
   "all numeric" = shape("search", 200, 1e4, function(n) event_log(n, 20, 6, 0.5, all_numbers)),
   "deep taxonomy" = shape("lattice", 50, 2000, function(n) {
-    with_taxonomy(event_log(n, 5, 64, 0.2, few_attributes))
+    with_taxonomy(event_log(n, 5, 64, 0.2, few_attributes), 64)
+  }),
+  "monthly taxonomy" = shape("lattice", 50, 2000, function(n) {
+    c(with_taxonomy(event_log(n, 72, 8, 0.95, few_attributes), 8), share = 0.7)
   }),
   "many stages" = shape("stages", 200, 2e4, stage_table),
   "mixed features" = shape("patients", 100, 2000, patient_table),

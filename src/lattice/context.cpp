@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -15,15 +16,12 @@
 namespace seqsift::lattice {
 namespace {
 
-// What a column costs by the time that it has been copied into the first tables.
-constexpr std::size_t kBytesPerRow = 16;
-constexpr std::size_t kBytesPerColumn = 128;
 constexpr std::size_t kEffortPerNode = 32;
 
 // What all threads have used.
 struct Spending {
+  Budget effort;
   std::atomic<std::size_t> bytes{0};
-  std::atomic<std::size_t> effort{0};
 };
 
 class alignas(kWorkerAlignment) ColumnMiner {
@@ -84,7 +82,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
 
   void report_spending() {
     if ((spending_.bytes += std::exchange(bytes_, 0)) > limits_.bytes) throw TooManyPatterns();
-    if ((spending_.effort += std::exchange(effort_, 0)) > limits_.effort) throw OutOfEffort();
+    spending_.effort.spend(std::exchange(effort_, 0));
   }
 
  private:
@@ -129,7 +127,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
     const Extent extent = corpus_.extent_of(rows);
     const Index known = columns_.size();
     const Index column = columns_.insert(rows, extent);
-    if (column == known) bytes_ += kBytesPerColumn + kBytesPerRow * count;
+    if (column == known) bytes_ += Context::bytes_for(rows);
     return {column, extent.support};
   }
 
@@ -241,16 +239,11 @@ Context merge_columns(std::vector<ColumnMiner>& miners, Executor& executor) {
     for (Buffer<Index>& block : own.release_rows()) context.storage.push_back(std::move(block));
     executor.checkpoint();
   }
-  const auto less = [](const Column& left, const Column& right) {
-    if (left.extent.key != right.extent.key) return left.extent.key < right.extent.key;
-    return std::lexicographical_compare(left.rows.begin(), left.rows.end(), right.rows.begin(),
-                                        right.rows.end());
-  };
-  sort_in_parallel(columns, less, executor);
+  sort_in_parallel(columns, std::less<>(), executor);
   Pacer pacer(executor);
   std::size_t kept = 0;
   for (const Column column : columns) {
-    if (kept == 0 || less(columns[kept - 1], column)) columns[kept++] = column;
+    if (kept == 0 || columns[kept - 1] < column) columns[kept++] = column;
     if (column.is_excluded) columns[kept - 1].is_excluded = true;
     pacer.count(column.rows.size());
   }
@@ -262,7 +255,7 @@ Context merge_columns(std::vector<ColumnMiner>& miners, Executor& executor) {
 
 Context mine_context(const Corpus& corpus, Indices rows, Thresholds thresholds,
                      const Limits& limits, Executor& executor) {
-  Spending spending;
+  Spending spending{Budget(limits.effort)};
   std::vector<ColumnMiner> miners(executor.workers(),
                                   ColumnMiner(corpus, thresholds, limits, spending, executor));
   run_task_tree(executor, first_children(corpus, rows, miners, executor),
@@ -270,13 +263,12 @@ Context mine_context(const Corpus& corpus, Indices rows, Thresholds thresholds,
                   miners[worker].visit(node, stack);
                 });
   Context context = merge_columns(miners, executor);
-  context.effort = spending.effort;
+  context.effort = spending.effort.spent();
   return context;
 }
 
 std::optional<Context> mine_briefly(const Corpus& corpus, Index min_support, Executor& executor) {
-  Limits limits;
-  limits.effort = 64 * corpus.text.size();
+  const Limits limits = Limits().with_effort(64 * corpus.text.size());
   const std::vector<Index> rows = corpus.all_rows();
   try {
     return mine_context(corpus, rows, {min_support}, limits, executor);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -8,6 +9,7 @@
 #include "core/executor.h"
 #include "lattice/corpus.h"
 #include "lattice/lists.h"
+#include "lattice/turns.h"
 
 namespace seqsift::lattice {
 
@@ -17,6 +19,10 @@ struct Limits {
   std::size_t bytes = std::size_t{2} << 30U;
   // As in Context::effort.
   std::size_t effort = std::numeric_limits<std::size_t>::max();
+  // As in take_turns().
+  int turns = kUsualTurns;
+
+  Limits with_effort(std::size_t allowed) const { return {concepts, bytes, allowed, turns}; }
 };
 
 // The concepts that are wanted.
@@ -40,7 +46,16 @@ struct Context {
     Extent extent;
     // Known to hold no wanted concept.
     bool is_excluded;
+
+    bool operator<(const Column& other) const {
+      if (extent.key != other.extent.key) return extent.key < other.extent.key;
+      return std::lexicographical_compare(rows.begin(), rows.end(), other.rows.begin(),
+                                          other.rows.end());
+    }
   };
+
+  // What a column costs by the time that it has been copied into the first tables.
+  static std::size_t bytes_for(Indices rows) { return 128 + 16 * rows.size(); }
 
   // Unless min_delta is above 1, they and their order do not depend on threads.
   std::vector<Column> columns;

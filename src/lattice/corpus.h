@@ -20,6 +20,8 @@ struct Corpus {
   Index sequence_count() const { return static_cast<Index>(row_of.size()); }
   // Long rows share so many patterns that the frequent ones alone often settle a question.
   bool has_long_rows() const { return text.size() >= std::size_t{128} * row_count(); }
+  // Any part of such a run may be generalised, so the patterns grow exponentially with its length.
+  bool generalises_runs() const { return !alphabet.is_flat() && !run_left.empty(); }
   std::vector<Index> all_rows() const;
   Extent extent_of(Indices rows) const {
     Extent extent;

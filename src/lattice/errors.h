@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "core/error.h"
 
 namespace seqsift::lattice {
@@ -9,10 +11,13 @@ struct TooManyConcepts : Error {
   TooManyConcepts() : Error("The lattice has too many concepts.") {}
 };
 struct TooManyPatterns : Error {
-  TooManyPatterns() : Error("The sequences share too many patterns to hold in memory.") {}
+  explicit TooManyPatterns(const char* aim = "hold in memory")
+      : Error(std::string("The sequences share too many patterns to ") + aim + ".") {}
 };
 // Mining has used up the effort that it was allowed.
-struct OutOfEffort : TooManyPatterns {};
+struct OutOfEffort : TooManyPatterns {
+  OutOfEffort() : TooManyPatterns("search, since any part of a long run may be generalised") {}
+};
 struct Damaged : Error {
   Damaged() : Error("The object was edited or is damaged.") {}
 };

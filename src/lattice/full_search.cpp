@@ -1,6 +1,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -8,6 +9,8 @@
 #include "lattice/concept_log.h"
 #include "lattice/concepts.h"
 #include "lattice/errors.h"
+#include "lattice/extents.h"
+#include "lattice/lazy_context.h"
 #include "lattice/list_builder.h"
 #include "lattice/numbering.h"
 #include "lattice/size_limit.h"
@@ -83,6 +86,20 @@ bool log_all_concepts(const Corpus& corpus, const Context& context, Index min_su
   return top_has_pattern;
 }
 
+// Nothing if two keys collide.
+std::optional<Concepts> concepts_of(const Corpus& corpus, const Context& context, Index min_support,
+                                    const Limits& limits, Executor& executor) {
+  std::vector<ConceptBlock> blocks;
+  const bool top_has_pattern =
+      log_all_concepts(corpus, context, min_support, limits, blocks, executor);
+  std::optional<Concepts> concepts = number_concepts(blocks, context, min_support, executor);
+  if (concepts) concepts->top_has_pattern = top_has_pattern;
+  return concepts;
+}
+
+// The first try, in the units of Context::effort.
+std::size_t first_effort(const Corpus& corpus) { return (1U << 26U) + 64 * corpus.text.size(); }
+
 std::optional<Context> try_mining(const Corpus& corpus, Index min_support, const Limits& limits,
                                   Executor& executor) {
   const std::vector<Index> rows = corpus.all_rows();
@@ -101,7 +118,7 @@ Context mine_unless_hopeless(const Corpus& corpus, Index min_support, Limits lim
   constexpr std::size_t kGrowth = 8;
   Index frequent = corpus.sequence_count() / 2;
   std::optional<Context> part;
-  for (limits.effort = (1U << 26U) + 64 * corpus.text.size();; limits.effort *= kGrowth) {
+  for (limits.effort = first_effort(corpus);; limits.effort *= kGrowth) {
     if (std::optional<Context> all = try_mining(corpus, min_support, limits, executor)) {
       return std::move(*all);
     }
@@ -119,19 +136,73 @@ Context mine_unless_hopeless(const Corpus& corpus, Index min_support, Limits lim
   }
 }
 
+// Completes the concepts whose keys are not `done`, until the lattice is out of date. Each batch is
+// spread over the lattice, where one that is too large shows soonest.
+void complete_some(const Corpus& corpus, const Concepts& concepts, LazyContext& lazy,
+                   std::unordered_set<Key>& done, Executor& executor) {
+  constexpr Index kBatch = 256;
+  const std::vector<Index> starts(concepts.columns.starts.begin(), concepts.columns.starts.end());
+  const StoredConcepts stored{concepts.support,
+                              concepts.parent,
+                              concepts.column,
+                              {starts, concepts.columns.values},
+                              {},
+                              {}};
+  const auto count = static_cast<Index>(concepts.support.size());
+  const Index stride = 1 + count / kBatch;
+  const Index most_columns = lazy.column_count() + lazy.column_count() / 4;
+  for (Index first = 0; first < stride; ++first) {
+    std::vector<Index> batch;
+    for (Index at = first; at < count; at += stride) batch.push_back(at);
+    const Lists extents = find_extents(corpus, stored, batch, executor);
+    Lists pending;
+    for (Index at = 0; at < extents.size(); ++at) {
+      if (done.insert(corpus.extent_of(extents[at]).key).second) pending.add(extents[at]);
+    }
+    lazy.complete(pending);
+    if (lazy.column_count() > most_columns) return;
+  }
+}
+
+std::optional<Concepts> build_lazily(const Corpus& corpus, Index min_support, const Limits& limits,
+                                     Executor& executor) {
+  LazyContext lazy(corpus, limits, executor);
+  std::unordered_set<Key> done;
+  for (;;) {
+    const Index known = lazy.column_count();
+    std::optional<Concepts> concepts =
+        concepts_of(corpus, lazy.context(), min_support, limits, executor);
+    if (concepts) complete_some(corpus, *concepts, lazy, done, executor);
+    if (lazy.column_count() == known) return concepts;
+  }
+}
+
+std::optional<Concepts> try_building(const Corpus& corpus, Index min_support, const Limits& limits,
+                                     Executor& executor) {
+  const auto finish = [&](const Context& context) {
+    return concepts_of(corpus, context, min_support, limits, executor);
+  };
+  if (!corpus.generalises_runs()) {
+    return finish(mine_unless_hopeless(corpus, min_support, limits, executor));
+  }
+  const std::vector<Index> rows = corpus.all_rows();
+  const auto mine = [&](std::size_t effort) {
+    return finish(mine_context(corpus, rows, {min_support}, limits.with_effort(effort), executor));
+  };
+  const auto meet = [&](std::size_t effort) {
+    return build_lazily(corpus, min_support, limits.with_effort(effort), executor);
+  };
+  // A lattice mostly has very many concepts, so mining gets a long first try.
+  return take_turns(corpus, 4 * first_effort(corpus), limits.turns, mine, meet);
+}
+
 }  // namespace
 
 Concepts build_lattice(Corpus& corpus, Index min_support, const Limits& limits,
                        Executor& executor) {
   refuse_if_exponential(corpus, min_support, limits, executor);
   for (std::uint64_t attempt = 1;; ++attempt) {
-    const Context context = mine_unless_hopeless(corpus, min_support, limits, executor);
-    std::vector<ConceptBlock> blocks;
-    const bool top_has_pattern =
-        log_all_concepts(corpus, context, min_support, limits, blocks, executor);
-    if (std::optional<Concepts> concepts =
-            number_concepts(blocks, context, min_support, executor)) {
-      concepts->top_has_pattern = top_has_pattern;
+    if (std::optional<Concepts> concepts = try_building(corpus, min_support, limits, executor)) {
       return std::move(*concepts);
     }
     corpus.draw_keys(attempt);

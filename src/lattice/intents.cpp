@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <mutex>
+#include <limits>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "core/bits.h"
+#include "lattice/elements.h"
 #include "lattice/pattern_tree.h"
+#include "lattice/row_meeter.h"
 #include "lattice/sorting.h"
 #include "lattice/tasks.h"
-
-// All extents go down the pattern tree together. A node carries those whose rows all hold its
-// pattern, and is maximal for those that none of its branches holds.
+#include "lattice/turns.h"
 
 namespace seqsift::lattice {
 namespace {
@@ -24,39 +24,23 @@ struct IntentTask {
   std::vector<Index> extents;
 };
 
-// Numbers the distinct elements, for all threads.
-class ElementNumbers {
- public:
-  Index operator[](Indices features) {
-    std::vector<Index> key(features.begin(), features.end());
-    const std::lock_guard<std::mutex> lock(mutex_);
-    return numbers_.try_emplace(std::move(key), static_cast<Index>(numbers_.size())).first->second;
-  }
-
-  // Lists the elements in an order that does not depend on threads, and says where each went.
-  std::vector<Index> sort_into(Lists& elements) const {
-    std::vector<Index> renumbered(numbers_.size());
-    for (const auto& [features, number] : numbers_) {
-      renumbered[number] = elements.size();
-      elements.add(features);
-    }
-    return renumbered;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::vector<Index>, Index> numbers_;
+// Patterns as numbers of elements, and for each the extents that it is maximal for.
+struct OwnedPatterns {
+  Lists patterns;
+  Lists owners;
 };
 
-class alignas(kWorkerAlignment) IntentFinder {
+// All extents go down the pattern tree together. A node carries those whose rows all hold its
+// pattern, and is maximal for those that none of its branches holds.
+class alignas(kWorkerAlignment) IntentFinder : public OwnedPatterns {
  public:
-  IntentFinder(const Corpus& corpus, const Lists& extents, ElementNumbers& elements,
+  IntentFinder(const Corpus& corpus, const Lists& extents, Elements& elements, Budget& budget,
                Executor& executor)
       : corpus_(corpus),
         extents_(extents),
         elements_(elements),
         tree_(corpus, executor),
-        pacer_(executor),
+        pacer_(executor, &budget),
         branch_masks_(corpus.row_count(), 0),
         element_of_state_(corpus.alphabet.state_count(), kNone) {}
 
@@ -100,10 +84,6 @@ class alignas(kWorkerAlignment) IntentFinder {
     }
     if (owners.values.size() > owners.starts.back()) add_pattern(node);
   }
-
-  // The patterns that this thread found, and for each the extents that it is maximal for.
-  Lists patterns;
-  Lists owners;
 
  private:
   // Tests each extent against up to 64 branches at once.
@@ -149,7 +129,7 @@ class alignas(kWorkerAlignment) IntentFinder {
 
   Index element_of(Index state) {
     Index& element = element_of_state_[state];
-    if (element == kNone) element = elements_[corpus_.alphabet.features(state)];
+    if (element == kNone) element = elements_[corpus_.alphabet.features(state)]->number;
     return element;
   }
 
@@ -173,7 +153,7 @@ class alignas(kWorkerAlignment) IntentFinder {
     auto open = node.open.begin();
     for (Index offset = 0; offset < node.length; ++offset) {
       const bool is_open = open != node.open.end() && open->offset == offset;
-      patterns.values.push_back(is_open ? elements_[tree_.features(node, *open++)]
+      patterns.values.push_back(is_open ? elements_[tree_.features(node, *open++)]->number
                                         : element_of(window[offset]));
     }
     patterns.close();
@@ -182,7 +162,7 @@ class alignas(kWorkerAlignment) IntentFinder {
 
   const Corpus& corpus_;
   const Lists& extents_;
-  ElementNumbers& elements_;
+  Elements& elements_;
   PatternTree tree_;
   Pacer pacer_;
   PatternNode child_;
@@ -194,19 +174,9 @@ class alignas(kWorkerAlignment) IntentFinder {
   std::vector<Index> element_of_state_;
 };
 
-}  // namespace
-
-Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& executor) {
-  ElementNumbers elements;
-  std::vector<IntentFinder> finders(executor.workers(),
-                                    IntentFinder(corpus, extents, elements, executor));
-  std::vector<IntentTask> tasks;
-  finders[0].start(tasks);
-  run_task_tree(executor, std::move(tasks),
-                [&](const IntentTask& task, std::size_t worker, std::vector<IntentTask>& stack) {
-                  finders[worker].visit(task, stack);
-                });
-
+template <typename Parts>
+Intents gather_intents(Parts& parts, const Elements& elements, Index extent_count,
+                       Executor& executor) {
   Intents intents;
   const std::vector<Index> renumbered = elements.sort_into(intents.elements);
   struct Found {
@@ -214,10 +184,10 @@ Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& execu
     Indices owners;
   };
   std::vector<Found> found;
-  for (IntentFinder& finder : finders) {
-    for (Index& element : finder.patterns.values) element = renumbered[element];
-    for (Index at = 0; at < finder.patterns.size(); ++at) {
-      found.push_back({finder.patterns[at], finder.owners[at]});
+  for (OwnedPatterns& part : parts) {
+    for (Index& element : part.patterns.values) element = renumbered[element];
+    for (Index at = 0; at < part.patterns.size(); ++at) {
+      found.push_back({part.patterns[at], part.owners[at]});
     }
   }
   const auto is_before = [](const Found& left, const Found& right) {
@@ -233,13 +203,73 @@ Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& execu
     intents.patterns.add(one.pattern);
     pacer.count(one.pattern.size());
   }
-  intents.patterns_of = group_pairs(extents.size(), [&](auto add) {
+  intents.patterns_of = group_pairs(extent_count, [&](auto add) {
     for (Index pattern = 0; pattern < found.size(); ++pattern) {
       for (const Index extent : found[pattern].owners) add(extent, pattern);
       pacer.count(found[pattern].owners.size());
     }
   });
   return intents;
+}
+
+Intents walk_tree(const Corpus& corpus, const Lists& extents, std::size_t effort,
+                  Executor& executor) {
+  Elements elements;
+  Budget budget(effort);
+  std::vector<IntentFinder> finders(executor.workers(),
+                                    IntentFinder(corpus, extents, elements, budget, executor));
+  std::vector<IntentTask> tasks;
+  finders[0].start(tasks);
+  run_task_tree(executor, std::move(tasks),
+                [&](const IntentTask& task, std::size_t worker, std::vector<IntentTask>& stack) {
+                  finders[worker].visit(task, stack);
+                });
+  return gather_intents(finders, elements, extents.size(), executor);
+}
+
+Intents meet_rows(const Corpus& corpus, const Lists& extents, std::size_t effort,
+                  Executor& executor) {
+  Elements met;
+  Budget budget(effort);
+  const RunText text(corpus, met, executor);
+  std::vector<RowMeeter> meeters(executor.workers(),
+                                 RowMeeter(text, met, corpus.min_length, Pacer(executor, &budget)));
+  std::vector<RunPatterns> found(extents.size());
+  executor.for_each(found.size(), [&](std::size_t extent, std::size_t worker) {
+    if (!extents[extent].empty()) found[extent] = meeters[worker].intent(extents[extent]);
+  });
+  Pacer pacer(executor);
+  std::unordered_map<RunPattern, std::vector<Index>, RunPatternHash> owners_of;
+  for (Index extent = 0; extent < found.size(); ++extent) {
+    for (RunPattern& pattern : found[extent]) owners_of[std::move(pattern)].push_back(extent);
+    pacer.count(found[extent].size());
+  }
+  Elements used;
+  std::vector<OwnedPatterns> parts(1);
+  Lists& patterns = parts[0].patterns;
+  for (const auto& [pattern, owners] : owners_of) {
+    for (const Run& run : pattern) {
+      const std::size_t end = patterns.starts.back() + run.end;
+      patterns.values.resize(end, used[run.element->features]->number);
+    }
+    patterns.close();
+    parts[0].owners.add(owners);
+    pacer.count(length_of(pattern));
+  }
+  return gather_intents(parts, used, extents.size(), executor);
+}
+
+}  // namespace
+
+Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& executor) {
+  const auto mine = [&](std::size_t effort) {
+    return walk_tree(corpus, extents, effort, executor);
+  };
+  const auto meet = [&](std::size_t effort) {
+    return meet_rows(corpus, extents, effort, executor);
+  };
+  if (!corpus.generalises_runs()) return mine(std::numeric_limits<std::size_t>::max());
+  return take_turns(corpus, effort_for(extents.size(), corpus), kUsualTurns, mine, meet);
 }
 
 }  // namespace seqsift::lattice

@@ -22,6 +22,17 @@ inline bool includes(Indices outer, Indices inner) {
   return std::includes(outer.begin(), outer.end(), inner.begin(), inner.end());
 }
 
+// Both are in increasing order.
+inline void keep_shared(std::vector<Index>& features, Indices others) {
+  const Index* other = others.begin();
+  std::size_t kept = 0;
+  for (const Index feature : features) {
+    while (other != others.end() && *other < feature) ++other;
+    if (other != others.end() && *other == feature) features[kept++] = feature;
+  }
+  features.resize(kept);
+}
+
 // Every row has a random key, and a set of rows has the sum of theirs. Equal keys only suggest
 // equal sets: whoever relies on one compares the sets or proves that no two keys collide.
 using Key = std::uint64_t;

@@ -11,16 +11,6 @@ namespace {
 // 1 GB of occurrences in the branches of one node.
 constexpr std::size_t kMaxBufferedOccurrences = std::size_t{1} << 27U;
 
-void keep_shared(std::vector<Index>& features, Indices others) {
-  const Index* other = others.begin();
-  std::size_t kept = 0;
-  for (const Index feature : features) {
-    while (other != others.end() && *other < feature) ++other;
-    if (other != others.end() && *other == feature) features[kept++] = feature;
-  }
-  features.resize(kept);
-}
-
 // The distance at which the pattern overlaps itself again and again, or 0. A few places are enough
 // to look, since it matters only if most occurrences lie in such stretches.
 Index guess_period(const PatternNode& node) {

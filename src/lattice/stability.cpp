@@ -8,6 +8,7 @@
 
 #include "lattice/context.h"
 #include "lattice/extents.h"
+#include "lattice/lazy_context.h"
 #include "lattice/list_builder.h"
 
 // A subset of an extent loses the intent if it is empty or lies inside a lower cover. Count it for
@@ -95,6 +96,14 @@ class alignas(kWorkerAlignment) StabilityCounter {
   ListBuilder builder_;
 };
 
+Table table_of(const Corpus& corpus, const Context& context, Executor& executor) {
+  ListBuilder builder(executor);
+  builder.load(corpus, context);
+  builder.find_covers(0);
+  return builder.finish_sparse(false);
+}
+
+// It has the lower covers of all the extents.
 Table context_table(const Corpus& corpus, const Lists& extents, Executor& executor) {
   Index min_support = kNone;
   for (Index at = 0; at < extents.size(); ++at) {
@@ -102,11 +111,19 @@ Table context_table(const Corpus& corpus, const Lists& extents, Executor& execut
       min_support = std::min(min_support, corpus.extent_of(extents[at]).support);
   }
   const std::vector<Index> rows = rows_in_any(extents, corpus.row_count());
-  const Context context = mine_context(corpus, rows, {min_support}, {}, executor);
-  ListBuilder builder(executor);
-  builder.load(corpus, context);
-  builder.find_covers(0);
-  return builder.finish_sparse(false);
+  const Limits limits;
+  const auto mine = [&](std::size_t effort) {
+    return table_of(corpus,
+                    mine_context(corpus, rows, {min_support}, limits.with_effort(effort), executor),
+                    executor);
+  };
+  const auto meet = [&](std::size_t effort) {
+    LazyContext lazy(corpus, limits.with_effort(effort), executor);
+    lazy.complete(extents);
+    return table_of(corpus, lazy.context(), executor);
+  };
+  if (!corpus.generalises_runs()) return mine(limits.effort);
+  return take_turns(corpus, effort_for(extents.size(), corpus), limits.turns, mine, meet);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "lattice/bit_builder.h"
 #include "lattice/concepts.h"
 #include "lattice/errors.h"
+#include "lattice/lazy_context.h"
 #include "lattice/leaders.h"
 #include "lattice/list_builder.h"
 #include "lattice/ranking.h"
@@ -259,8 +260,9 @@ std::optional<Concepts> search_frequent_patterns(const Corpus& corpus, Index top
 // Each round looks for the concepts down to some delta, until one finds enough. The schedule
 // decides only the time. The count of concepts grows a little faster than 1 / delta, so a round
 // aims past where that predicts enough. In dense data a bold step can multiply the patterns, so
-// mining gets a budget, and the step shrinks when that runs out.
-Concepts search_in_rounds(const Corpus& corpus, Index top, Executor& executor) {
+// mining gets a budget, and the step shrinks when that runs out. No round passes `most_effort`.
+Concepts search_in_rounds(const Corpus& corpus, Index top, std::size_t most_effort,
+                          Executor& executor) {
   constexpr double kBoldestStep = 1.0 / 16;
   constexpr double kMildestStep = 0.8;
   constexpr std::size_t kGrowthAllowed = 8;
@@ -276,9 +278,10 @@ Concepts search_in_rounds(const Corpus& corpus, Index top, Executor& executor) {
     const double shortfall = (found + 1.0) / (top + 1.0);
     const double step = std::clamp(0.7 * std::pow(shortfall, 0.85), boldest_step, kMildestStep);
     const Index min_delta = std::max<Index>(static_cast<Index>(last_delta * step), 1);
-    const bool can_retreat = step < kMildestStep && min_delta + 1 < last_delta;
-    Limits limits;
-    if (can_retreat) limits.effort = kGrowthAllowed * last_effort;
+    const bool can_retreat = step < kMildestStep && min_delta + 1 < last_delta &&
+                             kGrowthAllowed * last_effort < most_effort;
+    const Limits limits =
+        Limits().with_effort(can_retreat ? kGrowthAllowed * last_effort : most_effort);
     Context context;
     try {
       context = mine_context(corpus, rows, {min_delta, min_delta}, limits, executor);
@@ -301,14 +304,34 @@ Concepts search_in_rounds(const Corpus& corpus, Index top, Executor& executor) {
   }
 }
 
+// Once the leaders of a lazy context all have their true covers, they are the true leaders: any
+// other stable concept lies inside a cover of one of them. A high bar keeps the false leaders few.
+Concepts search_lazily(const Corpus& corpus, Index top, std::size_t effort, Executor& executor) {
+  LazyContext lazy(corpus, Limits().with_effort(effort), executor);
+  for (Index min_delta = corpus.sequence_count() / 2 + 1;;) {
+    Leaders leaders(top, min_delta);
+    search(Top(corpus, lazy.context(), min_delta, executor), min_delta, leaders, executor);
+    Concepts concepts = leaders.take_concepts();
+    if (lazy.refine(concepts.columns)) continue;
+    if (concepts.support.size() == top || min_delta == 1) return concepts;
+    min_delta -= (min_delta + 3) / 4;
+  }
+}
+
 }  // namespace
 
 Concepts find_stable_concepts(const Corpus& corpus, Index top, Executor& executor) {
+  if (corpus.generalises_runs()) {
+    return take_turns(
+        corpus, effort_for(top, corpus), kUsualTurns,
+        [&](std::size_t effort) { return search_in_rounds(corpus, top, effort, executor); },
+        [&](std::size_t effort) { return search_lazily(corpus, top, effort, executor); });
+  }
   if (corpus.has_long_rows()) {
     std::optional<Concepts> concepts = search_frequent_patterns(corpus, top, executor);
     if (concepts) return std::move(*concepts);
   }
-  return search_in_rounds(corpus, top, executor);
+  return search_in_rounds(corpus, top, Limits().effort, executor);
 }
 
 }  // namespace seqsift::lattice

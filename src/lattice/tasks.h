@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/executor.h"
+#include "lattice/errors.h"
 #include "lattice/lists.h"
 
 namespace seqsift::lattice {
@@ -17,16 +18,34 @@ namespace seqsift::lattice {
 // Keeps one worker's scratch space off the cache lines of the next.
 constexpr std::size_t kWorkerAlignment = 128;
 
-// Looks for an interrupt after every so many elementary steps. Each thread needs its own.
+// The effort that all threads may spend together.
+class Budget {
+ public:
+  explicit Budget(std::size_t limit) : limit_(limit) {}
+
+  std::size_t spent() const { return spent_; }
+  void spend(std::size_t effort) {
+    if ((spent_ += effort) > limit_) throw OutOfEffort();
+  }
+
+ private:
+  std::size_t limit_;
+  std::atomic<std::size_t> spent_{0};
+};
+
+// Looks for an interrupt after every so many elementary steps, and charges them to any budget. Each
+// thread needs its own.
 class Pacer {
  public:
-  explicit Pacer(Executor& executor) : executor_(&executor) {}
+  explicit Pacer(Executor& executor, Budget* budget = nullptr)
+      : executor_(&executor), budget_(budget) {}
 
   Executor& executor() const { return *executor_; }
 
   void count(std::size_t steps) {
     steps_ += steps + 1;
     if (steps_ < kStepsPerCheck) return;
+    if (budget_ != nullptr) budget_->spend(steps_);
     steps_ = 0;
     executor_->checkpoint();
   }
@@ -34,6 +53,7 @@ class Pacer {
  private:
   static constexpr std::size_t kStepsPerCheck = std::size_t{1} << 16U;
   Executor* executor_;
+  Budget* budget_;
   std::size_t steps_ = 0;
 };
 

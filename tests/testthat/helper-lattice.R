@@ -104,8 +104,8 @@ with_ancestors <- function(items) {
 }
 
 # Random sequences with gaps, duplicates and short ones: the object `x`, its `taxonomy`, and the
-# `sequences` as the functions above take them.
-random_lattice_case <- function(alphabet, count, longest = 5) {
+# `sequences` as the functions above take them. Each element is repeated up to `repeats` times.
+random_lattice_case <- function(alphabet, count, longest = 5, repeats = 1) {
   nodes <- toy_taxonomy$node
   element <- switch(alphabet,
     flat = function() sample(c("a", "b", "c"), 1),
@@ -115,6 +115,7 @@ random_lattice_case <- function(alphabet, count, longest = 5) {
   )
   sequences <- replicate(count, simplify = FALSE, {
     sequence <- replicate(sample(longest, 1), element(), simplify = FALSE)
+    if (repeats > 1) sequence <- rep(sequence, sample(repeats, length(sequence), TRUE))
     if (length(sequence) > 2 && stats::runif(1) < 0.3) sequence[[2]] <- character()
     sequence
   })

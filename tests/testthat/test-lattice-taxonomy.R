@@ -46,11 +46,3 @@ test_that("several roots get a message, and say nothing", {
   )
   expect_false(any(grepl("CH|CL", tidy(lattice)$pattern)))
 })
-
-test_that("the progress bar names long runs only where they are slow", {
-  runs <- as_sequences(list(rep(c("H1", "H2"), each = 20)))
-  steps <- as_sequences(list(rep(c("H1", "H2"), 20)))
-  label <- function(x, taxonomy) mining_label(lattice_model(x, 1, taxonomy))
-  expect_match(label(runs, paper_hospitals), "collapse")
-  expect_identical(c(label(runs, NULL), label(steps, paper_hospitals)), rep("Finding concepts", 2))
-})

@@ -1,0 +1,43 @@
+#include "lattice/elements.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "lattice/alphabet.h"
+
+namespace seqsift::lattice {
+
+const Element* Elements::operator[](Indices features) {
+  std::vector<Index> key(features.begin(), features.end());
+  const std::lock_guard<std::mutex> lock(mutex_);
+  const auto number = static_cast<Index>(elements_.size());
+  const auto [entry, is_new] = elements_.try_emplace(std::move(key));
+  if (is_new) entry->second = {entry->first, Alphabet::mask_of(features), number};
+  return &entry->second;
+}
+
+const Element* Elements::meet(const Element* left, const Element* right) {
+  std::vector<Index> both;
+  std::set_intersection(left->features.begin(), left->features.end(), right->features.begin(),
+                        right->features.end(), std::back_inserter(both));
+  return (*this)[both];
+}
+
+const Element* Elements::join(const Element* left, const Element* right) {
+  std::vector<Index> either;
+  std::set_union(left->features.begin(), left->features.end(), right->features.begin(),
+                 right->features.end(), std::back_inserter(either));
+  return (*this)[either];
+}
+
+std::vector<Index> Elements::sort_into(Lists& sorted) const {
+  std::vector<Index> renumbered(elements_.size());
+  for (const auto& [features, element] : elements_) {
+    renumbered[element.number] = sorted.size();
+    sorted.add(features);
+  }
+  return renumbered;
+}
+
+}  // namespace seqsift::lattice

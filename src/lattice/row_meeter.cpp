@@ -1,0 +1,167 @@
+#include "lattice/row_meeter.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <utility>
+
+namespace seqsift::lattice {
+
+const RunPatterns& RowMeeter::intent(Indices rows) {
+  intent_.clear();
+  dropped_.clear();
+  start({rows.data(), 1});
+  for (const Index& row : rows) narrow({&row, 1});
+  return intent_ = std::exchange(kept_, {});
+}
+
+// A pattern lies outside a known cover only if one of the rows that this cover lacks holds it. So
+// narrowing by each such set of rows leaves the patterns of the unknown covers.
+RunPatterns RowMeeter::cover_patterns(Indices rows, bool all) {
+  // What the intent lost last, most rows have.
+  constexpr std::size_t kGuesses = 64;
+  std::vector<Miss> guesses;
+  for (; !dropped_.empty() && guesses.size() < kGuesses; dropped_.pop_back()) {
+    guesses.push_back(miss_of(std::move(dropped_.back()), rows));
+  }
+  std::stable_sort(guesses.begin(), guesses.end(), [](const Miss& left, const Miss& right) {
+    return left.rows.size() < right.rows.size();
+  });
+  std::vector<Miss> found;
+  for (Miss& guess : guesses) {
+    const auto is_inside = [&](const Miss& other) { return includes(guess.rows, other.rows); };
+    if (std::any_of(found.begin(), found.end(), is_inside)) continue;
+    found.push_back(all ? generalised(std::move(guess)) : std::move(guess));
+  }
+  if (all) {
+    start(found.empty() ? rows : found[0].rows);
+    for (std::size_t next = 1; !kept_.empty(); ++next) {
+      while (next >= found.size()) found.push_back(generalised(miss_of(kept_.back(), rows)));
+      dropped_.clear();
+      narrow(found[next].rows);
+    }
+  }
+  RunPatterns patterns;
+  for (Miss& miss : found) patterns.push_back(std::move(miss.pattern));
+  return patterns;
+}
+
+RowMeeter::Miss RowMeeter::miss_of(RunPattern pattern, Indices rows) {
+  Miss miss{std::move(pattern), {}};
+  const std::vector<Index> holders = text_.rows_with(miss.pattern, rows, pacer_);
+  std::set_difference(rows.begin(), rows.end(), holders.begin(), holders.end(),
+                      std::back_inserter(miss.rows));
+  return miss;
+}
+
+// Until no more of the rows can have it, short of all.
+RowMeeter::Miss RowMeeter::generalised(Miss miss) {
+  RunPatterns kept = std::exchange(kept_, {});
+  for (std::size_t at = 0; at < miss.rows.size() && miss.rows.size() > 1;) {
+    meet_row(miss.pattern, text_[miss.rows[at]]);
+    if (added_.empty()) {
+      ++at;
+    } else {
+      miss = miss_of(added_.back(), miss.rows);
+      keep_added();
+      kept_.clear();
+    }
+  }
+  kept_ = std::move(kept);
+  return miss;
+}
+
+// From the patterns that any of the rows holds.
+void RowMeeter::start(Indices rows) {
+  kept_.clear();
+  for (const Index row : rows) meet_at(text_[row], 0, text_[row], 0);
+  keep_added();
+}
+
+// To the patterns that any of these rows holds too.
+void RowMeeter::narrow(Indices rows) {
+  const auto is_held = [&](const RunPattern& pattern) {
+    return std::any_of(rows.begin(), rows.end(),
+                       [&](Index row) { return text_.holds(text_[row], pattern, pacer_); });
+  };
+  const auto first_lacking = std::partition(kept_.begin(), kept_.end(), is_held);
+  const std::size_t first = dropped_.size();
+  std::move(first_lacking, kept_.end(), std::back_inserter(dropped_));
+  kept_.erase(first_lacking, kept_.end());
+  for (std::size_t at = first; at < dropped_.size(); ++at) {
+    for (const Index row : rows) meet_row(dropped_[at], text_[row]);
+  }
+  keep_added();
+}
+
+void RowMeeter::keep_added() {
+  for (RunPattern& holder : holders_) holder.clear();
+  std::move(added_.begin(), added_.end(), std::back_inserter(kept_));
+  added_.clear();
+}
+
+// Adds what they share under each alignment.
+void RowMeeter::meet_row(Runs pattern, Runs row) {
+  for (Index start = 0; start + min_length_ < length_of(row); ++start) {
+    meet_at(pattern, 0, row, start);
+  }
+  for (Index start = 1; start + min_length_ <= length_of(pattern); ++start) {
+    meet_at(pattern, start, row, 0);
+  }
+}
+
+void RowMeeter::meet_at(Runs left, Index left_start, Runs right, Index right_start) {
+  const auto is_before = [](Index start, const Run& run) { return start < run.end; };
+  const Run* one = std::upper_bound(left.begin(), left.end(), left_start, is_before);
+  const Run* other = std::upper_bound(right.begin(), right.end(), right_start, is_before);
+  for (Index done = 0; one != left.end() && other != right.end();) {
+    const Index end = std::min(one->end - left_start, other->end - right_start);
+    if (const Element* const shared = meet(one->element, other->element)) {
+      extend(piece_, shared, end - done);
+    } else {
+      end_piece();
+    }
+    done = end;
+    if (one->end - left_start == end) ++one;
+    if (other->end - right_start == end) ++other;
+    pacer_.count(2);
+  }
+  end_piece();
+}
+
+// Nothing if they share no feature.
+const Element* RowMeeter::meet(const Element* left, const Element* right) {
+  if ((left->mask & right->mask) == 0) return nullptr;
+  if (left == right) return left;
+  Meeting& meeting = meetings_[(left->number * 37 + right->number) % meetings_.size()];
+  if (meeting.left != left || meeting.right != right) {
+    const Element* const shared = elements_.meet(left, right);
+    meeting = {left, right, shared->features.empty() ? nullptr : shared};
+  }
+  return meeting.shared;
+}
+
+void RowMeeter::end_piece() {
+  if (length_of(piece_) >= min_length_ && !is_piece_known()) {
+    const auto is_inside = [&](const RunPattern& one) { return text_.holds(piece_, one, pacer_); };
+    added_.erase(std::remove_if(added_.begin(), added_.end(), is_inside), added_.end());
+    added_.push_back(piece_);
+  }
+  piece_.clear();
+}
+
+// The next alignment gives much the same as the last, so the latest patterns are tried first.
+bool RowMeeter::is_piece_known() {
+  const auto holds_piece = [&](const RunPattern& one) { return text_.holds(one, piece_, pacer_); };
+  if (std::any_of(holders_.begin(), holders_.end(), holds_piece)) return true;
+  for (const RunPatterns* const known : {&intent_, &added_, &kept_}) {
+    const auto holder = std::find_if(known->rbegin(), known->rend(), holds_piece);
+    if (holder == known->rend()) continue;
+    std::rotate(holders_.begin(), holders_.end() - 1, holders_.end());
+    holders_[0] = *holder;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace seqsift::lattice
