@@ -8,12 +8,12 @@
 
 namespace seqsift::lattice {
 
-void BitBuilder::select(const Table& parent, Index cover) {
+void BitBuilder::select(const Table& parent, Table::Visit visit) {
   parent_ = &parent;
-  cover_ = cover;
-  extent_ = parent.cover_extents[cover];
-  selected_.assign(parent.bits_of(cover), parent.bits_of(cover + 1));
-  seen_.resize(parent.live_columns[cover]);
+  first_open_ = visit.first_open;
+  extent_ = parent.cover_extents[visit.cover];
+  selected_.assign(parent.bits_of(visit.cover), parent.bits_of(visit.cover + 1));
+  seen_.resize(visit.end_column);
   std::iota(seen_.begin(), seen_.end(), 0);
   supports_.assign(seen_.size(), 0);
 }
@@ -83,7 +83,7 @@ void BitBuilder::draft_columns(Index least_support) {
       cells[word] = rows[word] & selected[word];
       hash += cells[word] * ((2 * word + 1) * 0x9e3779b97f4a7c15ULL);
     }
-    const Table::Column kept{parent_->columns[column].origin, parent_->is_excluded(column, cover_)};
+    const Table::Column kept{parent_->columns[column].origin, parent_->is_excluded(column, first_open_)};
     drafts_.push_back(
         {{mix_bits(hash), support}, kept, cells, static_cast<Index>(words), kDropped});
     cells += words;

@@ -16,7 +16,7 @@ class BitBuilder : public Drafter<Word> {
   explicit BitBuilder(Executor& executor) : Drafter(executor) {}
 
   // The parent must outlive finish().
-  void select(const Table& parent, Index cover);
+  void select(const Table& parent, Table::Visit visit);
   Indices seen_columns() const { return seen_; }
   Index missed_by(Index column, Index enough);
   void drop_rows_outside(Indices columns);
@@ -44,7 +44,7 @@ class BitBuilder : public Drafter<Word> {
   void place_drafts();
 
   const Table* parent_ = nullptr;
-  Index cover_ = 0;
+  Index first_open_ = 0;
   std::vector<Word> selected_;
   std::vector<Index> seen_;
   // By column. Until find_covers() counts them, only kHoldsAll says anything.

@@ -42,7 +42,7 @@ struct alignas(kWorkerAlignment) Searcher {
   template <typename Builder>
   void visit_with(Builder& builder, const CoverTask& task, std::vector<CoverTask>& stack) {
     const Table& table = *task.table;
-    builder.select(table, task.cover);
+    builder.select(table, table.visit_in_turn(task.cover));
     const std::vector<Extent>& covers = builder.find_covers(min_support);
     log.add(builder.extent(), table.extent.key, table.columns[task.cover].origin, covers);
     push_covers(builder, task.depth + 1, stack);

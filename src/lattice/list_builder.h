@@ -26,8 +26,8 @@ class ListBuilder : public Drafter<Index> {
   // `first_open` are excluded. The parent must outlive find_covers().
   void select(const Table& parent, Indices rows, Index first_column, Index end_column,
               Index first_open);
-  void select(const Table& parent, Index cover) {
-    select(parent, parent.rows_of[cover], 0, parent.live_columns[cover], cover);
+  void select(const Table& parent, Table::Visit visit) {
+    select(parent, parent.rows_of[visit.cover], 0, visit.end_column, visit.first_open);
   }
 
   // After select(): the parent's columns that may hold some selected row.

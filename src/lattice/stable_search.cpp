@@ -68,10 +68,16 @@ struct ProbedTable {
 
 struct StableTask {
   std::shared_ptr<const ProbedTable> parent;
-  Index cover;
+  Table::Visit visit;
   // For a second visit: the support of the concept that the first one offered.
   Index offered_support = kNone;
 };
+
+void push_covers(const std::shared_ptr<const ProbedTable>& parent, std::vector<StableTask>& stack) {
+  for (Index cover = parent->table.cover_count(); cover-- > parent->table.first_open_cover;) {
+    stack.push_back({parent, parent->table.visit_in_turn(cover)});
+  }
+}
 
 // The top concept, where every search of a context starts.
 struct Top {
@@ -84,18 +90,23 @@ struct Top {
     if (builder.has_open_cover()) table = std::make_shared<const ProbedTable>(builder.finish());
   }
 
+  // Given a table. A cover that nearly holds the top holds all stable concepts.
+  std::vector<StableTask> first_tasks(Index min_delta) const {
+    const Index largest = table->table.cover_count() - 1;
+    if (extent.support - table->measure(largest).back() < min_delta) {
+      return {{table, table->table.visit_alone(largest)}};
+    }
+    std::vector<StableTask> tasks;
+    push_covers(table, tasks);
+    return tasks;
+  }
+
   Extent extent;
   Bounds bounds{};
   // None unless it has a pattern.
   std::vector<TableRow> rows;
   std::shared_ptr<const ProbedTable> table;
 };
-
-void push_covers(const std::shared_ptr<const ProbedTable>& parent, std::vector<StableTask>& stack) {
-  for (Index cover = parent->table.cover_count(); cover-- > parent->table.first_open_cover;) {
-    stack.push_back({parent, cover});
-  }
-}
 
 class alignas(kWorkerAlignment) StableSearcher {
  public:
@@ -120,7 +131,7 @@ class alignas(kWorkerAlignment) StableSearcher {
  private:
   template <typename Builder>
   void visit_with(Builder& builder, StableTask& task, std::vector<StableTask>& stack) {
-    builder.select(task.parent->table, task.cover);
+    builder.select(task.parent->table, task.visit);
     if (!skip_unstable(builder, task)) return;
     const Extent extent = builder.extent();
     if (extent.support < min_support_) {
@@ -148,13 +159,13 @@ class alignas(kWorkerAlignment) StableSearcher {
   static bool rules_out(const StableTask& task, Index column, Index held, Index support,
                         Index min_delta) {
     return support - held < min_delta &&
-           (held < min_delta || task.parent->table.is_excluded(column, task.cover));
+           (held < min_delta || task.parent->table.is_excluded(column, task.visit.first_open));
   }
 
   bool fails_probes(const StableTask& task) {
     const ProbedTable& parent = *task.parent;
-    const auto held = parent.measure(task.cover);
-    pacer_.count(parent.table.row_count(task.cover));
+    const auto held = parent.measure(task.visit.cover);
+    pacer_.count(parent.table.row_count(task.visit.cover));
     const Index support = held.back();
     const Index least = min_delta(task, support);
     for (std::size_t probe = 0; probe < parent.probes.size(); ++probe) {
@@ -220,7 +231,7 @@ bool search(const Top& top, Index min_support, Leaders& leaders, Executor& execu
                                         StableSearcher(leaders, min_support, executor));
   std::vector<StableTask> tasks;
   if (!top.rows.empty()) leaders.offer(top.extent, top.bounds, top.rows);
-  if (top.table) push_covers(top.table, tasks);
+  if (top.table) tasks = top.first_tasks(leaders.min_delta(top.extent.support));
   // What was skipped early on may fall short of the final bar, and so gets a second look.
   for (int look = 0; look < 2 && !tasks.empty(); ++look) {
     run_task_tree(executor, std::exchange(tasks, {}),
@@ -242,6 +253,8 @@ std::optional<Concepts> search_frequent_patterns(const Corpus& corpus, Index top
   const Index count = corpus.sequence_count();
   Index min_delta = count - count / 4;
   for (const double share : {0.75, 0.6, 0.45, 0.25}) {
+    // Where the sequences outnumber their elements, the stable concepts lie deeper than that.
+    if (share == 0.75 && std::size_t{count} * count > 3 * corpus.text.size()) continue;
     const auto min_support = static_cast<Index>(std::ceil(share * count));
     const std::optional<Context> context = mine_briefly(corpus, min_support, executor);
     if (!context) break;

@@ -63,9 +63,19 @@ struct Table {
     void merge(const Column& equal) { excluded = excluded || equal.excluded; }
   };
 
+  // The columns that a visit to a cover sees. Those before `first_open` are excluded.
+  struct Visit {
+    Index cover;
+    Index first_open;
+    Index end_column;
+  };
   // Visiting a cover excludes it for the covers after it.
-  bool is_excluded(Index column, Index cover) const {
-    return column < cover || columns[column].excluded;
+  Visit visit_in_turn(Index cover) const { return {cover, cover, live_columns[cover]}; }
+  Visit visit_alone(Index cover) const {
+    return {cover, first_open_cover, static_cast<Index>(columns.size())};
+  }
+  bool is_excluded(Index column, Index first_open) const {
+    return column < first_open || columns[column].excluded;
   }
   Index cover_count() const { return static_cast<Index>(live_columns.size()); }
   bool is_dense() const { return bit_rows != nullptr; }
