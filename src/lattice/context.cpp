@@ -51,7 +51,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
     child.occurrences.reserve(count);
     for (const Occurrences piece : pieces) append(child.occurrences, piece);
     if (add_if_one_row(child.occurrences)) return {};
-    if (!tree_.close({}, {0, feature, 0, 0, 0}, child.occurrences, child)) return {};
+    if (!tree_.close_first(feature, child)) return {};
     return child;
   }
 
@@ -94,7 +94,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
     }
   }
 
-  // Every occurrence has room for min_length, so whatever only one row has sets it apart.
+  // Every occurrence lies in a piece of min_length, so whatever only one row has sets it apart.
   bool add_if_one_row(Occurrences occurrences) {
     const Index row = occurrences[0].row;
     if (occurrences[occurrences.size() - 1].row != row) return false;
@@ -267,8 +267,9 @@ Context mine_context(const Corpus& corpus, Indices rows, Thresholds thresholds,
   return context;
 }
 
-std::optional<Context> mine_briefly(const Corpus& corpus, Index min_support, Executor& executor) {
-  const Limits limits = Limits().with_effort(64 * corpus.text.size());
+std::optional<Context> mine_briefly(const Corpus& corpus, Index min_support, Limits limits,
+                                    Executor& executor) {
+  limits.effort = std::min(limits.effort, 64 * corpus.text.size());
   const std::vector<Index> rows = corpus.all_rows();
   try {
     return mine_context(corpus, rows, {min_support}, limits, executor);

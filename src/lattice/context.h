@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
 #include <optional>
 #include <vector>
 
@@ -18,7 +17,7 @@ struct Limits {
   std::size_t concepts = kNone / 2 - 1;
   std::size_t bytes = std::size_t{2} << 30U;
   // As in Context::effort.
-  std::size_t effort = std::numeric_limits<std::size_t>::max();
+  std::size_t effort = kAnyEffort;
   // As in take_turns().
   int turns = kUsualTurns;
 
@@ -68,7 +67,9 @@ struct Context {
 Context mine_context(const Corpus& corpus, Indices rows, Thresholds thresholds,
                      const Limits& limits, Executor& executor);
 
-// In all rows. Nothing if it takes too much memory, or more than a few dozen passes over the text.
-std::optional<Context> mine_briefly(const Corpus& corpus, Index min_support, Executor& executor);
+// In all rows. Nothing if it passes the limits, or takes more than a few dozen passes over the
+// text.
+std::optional<Context> mine_briefly(const Corpus& corpus, Index min_support, Limits limits,
+                                    Executor& executor);
 
 }  // namespace seqsift::lattice

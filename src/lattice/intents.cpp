@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -268,8 +267,8 @@ Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& execu
   const auto meet = [&](std::size_t effort) {
     return meet_rows(corpus, extents, effort, executor);
   };
-  if (!corpus.generalises_runs()) return mine(std::numeric_limits<std::size_t>::max());
-  return take_turns(corpus, effort_for(extents.size(), corpus), kUsualTurns, mine, meet);
+  if (!corpus.generalises_runs()) return mine(kAnyEffort);
+  return take_turns(corpus, first_mining_for(extents.size(), corpus), kUsualTurns, mine, meet);
 }
 
 }  // namespace seqsift::lattice

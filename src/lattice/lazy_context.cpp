@@ -36,7 +36,7 @@ void LazyContext::add_general_patterns() {
       extend(pattern, trait.element, 1);
       std::vector<Index> rows = text_.rows_with(pattern, holders, meeters_[0].pacer());
       if (length_of(pattern) == corpus_.min_length) {
-        add_column(rows);
+        add_column(rows, corpus_.extent_of(rows));
       } else if (!rows.empty()) {
         stack.emplace_back(std::move(pattern), std::move(rows));
       }
@@ -90,39 +90,61 @@ void LazyContext::add_patterns(std::vector<RunPatterns> groups) {
   // A run that is needed at one length is mostly needed at the next, and each request costs a
   // search.
   constexpr Index kLengthsAtOnce = 16;
-  std::vector<Runs> unseen;
+  // Most lists of rows are repeats, and need not all be held at once.
+  constexpr std::size_t kMostListed = std::size_t{1} << 24U;
+  std::vector<Request> requests;
   for (RunPatterns& patterns : groups) {
     for (RunPattern& pattern : patterns) {
-      for (Index count = pattern.size() == 1 ? kLengthsAtOnce : 1; count > 0; --count) {
+      for (Index extra = 0; extra < (pattern.size() == 1 ? kLengthsAtOnce : 1); ++extra) {
         const auto [entry, is_new] = patterns_.insert(pattern);
         if (!is_new) break;
-        unseen.emplace_back(*entry);
+        requests.push_back({*entry, extra > 0});
         ++pattern.back().end;
       }
+      if (requests.size() * all_rows_.size() > kMostListed) match(std::exchange(requests, {}));
     }
   }
-  // In batches, since most lists of rows are repeats.
-  const std::size_t batch = executor_.workers() + (std::size_t{1} << 24U) / all_rows_.size();
-  for (std::size_t first = 0; first < unseen.size(); first += batch) {
-    std::vector<std::vector<Index>> rows(std::min(batch, unseen.size() - first));
-    executor_.for_each(rows.size(), [&](std::size_t at, std::size_t worker) {
-      rows[at] = text_.rows_with(unseen[first + at], all_rows_, meeters_[worker].pacer());
-    });
-    for (const std::vector<Index>& own : rows) add_column(own);
-  }
+  match(requests);
 }
 
-void LazyContext::add_column(Indices rows) {
+// A chunk of rows stays in the cache for all the patterns.
+void LazyContext::match(const std::vector<Request>& requests) {
+  const std::size_t chunk = std::clamp<std::size_t>(all_rows_.size() / 16, 64, 2048);
+  std::vector<Lists> holders((all_rows_.size() + chunk - 1) / chunk);
+  executor_.for_each(
+      requests.empty() ? 0 : holders.size(), [&](std::size_t at, std::size_t worker) {
+        const Indices all(&all_rows_[at * chunk], std::min(chunk, all_rows_.size() - at * chunk));
+        std::vector<Index> rows;
+        for (const Request& request : requests) {
+          rows = text_.rows_with(request.pattern, request.holds_previous ? Indices(rows) : all,
+                                 meeters_[worker].pacer());
+          holders[at].add(rows);
+        }
+      });
+  std::vector<Buffer<Index>> rows(requests.size());
+  std::vector<Extent> extents(requests.size());
+  executor_.for_each(requests.size(), [&](std::size_t request, std::size_t) {
+    std::size_t count = 0;
+    for (const Lists& part : holders) count += part[request].size();
+    rows[request].reserve(count);
+    for (const Lists& part : holders) append(rows[request], part[request]);
+    extents[request] = corpus_.extent_of(rows[request]);
+  });
+  for (std::size_t at = 0; at < rows.size(); ++at) add_column(rows[at], extents[at]);
+}
+
+void LazyContext::add_column(Indices rows, Extent extent) {
   const Index known = columns_.size();
-  if (rows.empty() || columns_.insert(rows, corpus_.extent_of(rows)) < known) return;
+  if (rows.empty() || columns_.insert(rows, extent) < known) return;
   if (Context::bytes_for(rows) > bytes_left_) throw TooManyPatterns();
   bytes_left_ -= Context::bytes_for(rows);
 }
 
-Context LazyContext::context() const {
+Context LazyContext::context() {
   Context context;
   for (Index column = 0; column < columns_.size(); ++column) {
     context.columns.push_back({columns_.rows(column), columns_.extent(column), false});
+    meeters_[0].pacer().count(columns_.rows(column).size());
   }
   std::sort(context.columns.begin(), context.columns.end());
   return context;

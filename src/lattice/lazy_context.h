@@ -24,8 +24,8 @@ class LazyContext {
   LazyContext(const Corpus& corpus, const Limits& limits, Executor& executor);
 
   Index column_count() const { return columns_.size(); }
-  // It points into this object.
-  Context context() const;
+  // It points into this object. Its search counts as effort.
+  Context context();
 
   // Adds the columns that give these concepts their true intents and lower covers.
   void complete(const Lists& extents) { add_covers(extents, true); }
@@ -35,10 +35,17 @@ class LazyContext {
   bool refine(const Lists& extents);
 
  private:
+  // A pattern whose column is wanted.
+  struct Request {
+    Runs pattern;
+    bool holds_previous;
+  };
+
   void add_general_patterns();
   std::vector<std::uint8_t> add_covers(const Lists& extents, bool insists);
   void add_patterns(std::vector<RunPatterns> groups);
-  void add_column(Indices rows);
+  void match(const std::vector<Request>& requests);
+  void add_column(Indices rows, Extent extent);
 
   const Corpus& corpus_;
   Executor& executor_;

@@ -142,8 +142,9 @@ void ListBuilder::draft_columns() {
   }
 }
 
-inline void ListBuilder::test_against_block(Draft& draft) {
-  if (draft.holder == kDropped) return;
+// Returns the rows that it read.
+inline Index ListBuilder::test_against_block(Draft& draft) const {
+  if (draft.holder == kDropped) return 0;
   Word holders = ~Word{0};
   Index at = 0;
   const auto mask = [&](Index entry) { return block_masks_[draft.rows[entry]]; };
@@ -151,12 +152,27 @@ inline void ListBuilder::test_against_block(Draft& draft) {
     holders &= mask(at) & mask(at + 1) & mask(at + 2) & mask(at + 3);
   }
   for (; at < draft.size && holders != 0; ++at) holders &= mask(at);
-  pacer_.count(at);
   if ((holders & block_excluded_) != 0) {
     draft.holder = kDropped;
   } else if (holders != 0) {
     draft.holder = block_start_ + static_cast<Index>(kWordBits - 1 - __builtin_clzll(holders));
   }
+  return at;
+}
+
+// Tests `count` drafts from `first` on, or just one unless that repays all threads, and says where
+// it stopped.
+Index ListBuilder::test_drafts(Index first, Index count) {
+  constexpr std::size_t kWorthwhileRows = std::size_t{1} << 16U;
+  Executor& executor = pacer_.executor();
+  count = std::min(count, static_cast<Index>(drafts_.size()) - first);
+  if (std::size_t{count} * drafts_[first].size < kWorthwhileRows || executor.workers() == 1) {
+    pacer_.count(test_against_block(drafts_[first]));
+    return first + 1;
+  }
+  executor.for_each(count,
+                    [&](std::size_t at, std::size_t) { test_against_block(drafts_[first + at]); });
+  return first + count;
 }
 
 // Files each draft still to come under its row that the fewest of them hold.
@@ -195,7 +211,7 @@ void ListBuilder::finish_block(std::size_t next_draft) {
     if (!is_last_holder) return;
     for (const Index draft : drafts_by_row_[row]) {
       if (draft < next_draft) break;
-      test_against_block(drafts_[draft]);
+      pacer_.count(test_against_block(drafts_[draft]));
     }
   });
   for_each_held_row([&](Index row, Index) { block_masks_[row] = 0; });
@@ -214,10 +230,13 @@ const std::vector<Extent>& ListBuilder::find_covers(Index min_support) {
   block_excluded_ = 0;
   block_start_ = 0;
   bool is_sifting = true;
+  Index tested = 0;
   for (Index at = 0; at < drafts_.size(); ++at) {
+    // A new cover calls for new tests, so they run ahead only as far as covers have been scarce.
+    if (is_sifting && at >= tested) tested = test_drafts(at, 1 + at / (1 + covers_.size()));
     Draft& draft = drafts_[at];
-    if (is_sifting) test_against_block(draft);
     if (draft.holder != kNone) continue;
+    tested = 0;
     draft.column.excluded = draft.column.excluded || draft.extent.support < min_support;
     if (!is_sifting) {
       covers_.push_back(at);

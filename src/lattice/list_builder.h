@@ -61,7 +61,8 @@ class ListBuilder : public Drafter<Index> {
   Indices selected_columns(Index row) const;
   void prefetch_rows_after(std::size_t at) const;
   void draft_columns();
-  void test_against_block(Draft& draft);
+  Index test_against_block(Draft& draft) const;
+  Index test_drafts(Index first, Index count);
   void index_drafts(std::size_t next_draft);
   void finish_block(std::size_t next_draft);
   std::size_t count_entries(Indices order) const;

@@ -58,6 +58,18 @@ Buffer<Occurrence> PatternTree::windows(Indices rows) {
   return occurrences;
 }
 
+Buffer<Occurrence> PatternTree::run_ends(Indices rows) {
+  Buffer<Occurrence> occurrences;
+  for (const Index row : rows) {
+    for (Index at = corpus_.row_starts[row]; at + 1 < corpus_.row_starts[row + 1]; ++at) {
+      at += corpus_.run_left[at] - 1;
+      occurrences.push_back({at, row});
+    }
+    pacer_.count(corpus_.row_text(row).size());
+  }
+  return occurrences;
+}
+
 PatternNode PatternTree::root(Indices rows) {
   PatternNode node;
   node.occurrences = windows(rows);
@@ -68,9 +80,47 @@ PatternNode PatternTree::root(Indices rows) {
 const std::vector<Branch>& PatternTree::first_branches(Indices rows) {
   branches_.clear();
   buffer_used_ = 0;
-  const Buffer<Occurrence> all = windows(rows);
+  const Buffer<Occurrence> all = has_plain_runs() ? run_ends(rows) : windows(rows);
   if (!all.empty()) split(all, 0, 0, all.size() + 1);
   return branches_;
+}
+
+bool PatternTree::close_first(Index feature, PatternNode& child) {
+  if (!has_plain_runs()) return close({}, {0, feature, 0, 0, 0}, child.occurrences, child);
+  lengthen_run(1, child);
+  return true;
+}
+
+// Makes a node of occurrences of `length` that end runs, as long as the shortest of those.
+void PatternTree::lengthen_run(Index length, PatternNode& node) {
+  const Index* const text = corpus_.text.data();
+  Index step = kNone;
+  for (const Occurrence& occurrence : node.occurrences) {
+    const Index* const first = text + occurrence.position;
+    Index room = 0;
+    while (room < step && *(first - room - 1) == *first) ++room;
+    pacer_.count(room);
+    if ((step = room) == 0) break;
+  }
+  for (Occurrence& occurrence : node.occurrences) occurrence.position -= step;
+  node.length = length + step;
+  node.next_offset = 0;
+  node.next_feature = 0;
+  node.ends_runs = true;
+}
+
+void PatternTree::branch_at_run_ends(const PatternNode& node) {
+  const Occurrences all = node.occurrences;
+  split(all, node.length, 0, all.size() + 1);
+  const Index* const text = corpus_.text.data();
+  const std::size_t begin = buffer_used_;
+  reserve(all.size());
+  std::size_t end = begin;
+  for (const Occurrence& occurrence : all) {
+    buffer_[end] = {occurrence.position - 1, occurrence.row};
+    end += text[occurrence.position - 1] == text[occurrence.position] ? 1 : 0;
+  }
+  if (end > begin) branches_.push_back({kLeftOffset, 0, 0, begin, end});
 }
 
 // Leaves the features that all share at the offset in common_, and says whether they all have one
@@ -126,9 +176,11 @@ Indices PatternTree::features(const PatternNode& node, PatternNode::OpenElement 
 
 bool PatternTree::descend(const PatternNode& node, const Branch& branch, PatternNode& child) {
   const Occurrences own = occurrences(branch);
-  if (!close(node, branch, own, child)) return false;
+  const bool is_longer_run = node.ends_runs && branch.offset == kLeftOffset;
+  if (!is_longer_run && !close(node, branch, own, child)) return false;
   child.occurrences.clear();
   append(child.occurrences, own);
+  if (is_longer_run) lengthen_run(node.length + 1, child);
   return true;
 }
 
@@ -141,6 +193,7 @@ bool PatternTree::close(const PatternNode& node, const Branch& branch, Occurrenc
   if (!common_.empty()) return false;
 
   child.open.clear();
+  child.ends_runs = false;
   const auto close_element = [&](Index offset, Index known_count) {
     const bool is_added = offset == branch.offset;
     const bool uniform = meet(own, offset, known_count + (is_added ? 1 : 0));
@@ -165,7 +218,8 @@ const std::vector<Branch>& PatternTree::branch(const PatternNode& node, bool all
   branches_.clear();
   buffer_used_ = 0;
   const std::size_t count = node.occurrences.size();
-  if (leap_repeats(node)) return branches_;
+  if (node.ends_runs) branch_at_run_ends(node);
+  if (node.ends_runs || leap_repeats(node)) return branches_;
   for (const PatternNode::OpenElement element : node.open) {
     if (all || element.offset > node.next_offset) {
       split(node.occurrences, element.offset, 0, count);

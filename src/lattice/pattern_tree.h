@@ -35,6 +35,9 @@ struct PatternNode {
   // Children add only this (offset, feature) or a later one.
   Index next_offset = 0;
   Index next_feature = 0;
+  // Whether the pattern is one state repeated, and has only the occurrences that end a run. They
+  // are in the same rows as all, and far fewer. Its one child of that kind grows to the left.
+  bool ends_runs = false;
 };
 
 // The occurrences of a node that have one more feature at one offset.
@@ -61,6 +64,10 @@ class PatternTree {
   // other rows to be known. They last until the next call.
   const std::vector<Branch>& first_branches(Indices rows);
 
+  // Closes the occurrences of `child`, which are such a branch, or returns false if they belong
+  // elsewhere in the tree.
+  bool close_first(Index feature, PatternNode& child);
+
   // The branches that may lead to children. With `all`, also those that cannot, so that every
   // larger pattern lies in some branch. They last until the next call.
   const std::vector<Branch>& branch(const PatternNode& node, bool all);
@@ -84,14 +91,16 @@ class PatternTree {
   // Closes a branch of `node` into `child`, or returns false if it belongs elsewhere in the tree.
   bool descend(const PatternNode& node, const Branch& branch, PatternNode& child);
 
-  // The same for a branch whose occurrences are `own`. Leaves the child's occurrences alone.
-  bool close(const PatternNode& node, const Branch& branch, Occurrences own, PatternNode& child);
-
   // The features of one open element. They last until the next call.
   Indices features(const PatternNode& node, PatternNode::OpenElement element);
 
  private:
+  bool has_plain_runs() const { return alphabet_.is_flat() && !corpus_.run_left.empty(); }
   Buffer<Occurrence> windows(Indices rows);
+  Buffer<Occurrence> run_ends(Indices rows);
+  bool close(const PatternNode& node, const Branch& branch, Occurrences own, PatternNode& child);
+  void lengthen_run(Index length, PatternNode& node);
+  void branch_at_run_ends(const PatternNode& node);
   bool meet(Occurrences occurrences, Index offset, Index known_count);
   void extend_right(Occurrences occurrences, PatternNode& node);
   void count_features(Occurrences occurrences, Index offset);

@@ -3,22 +3,34 @@
 namespace seqsift::lattice {
 
 RunText::RunText(const Corpus& corpus, Elements& elements, Executor& executor)
-    : is_narrow_(corpus.alphabet.is_narrow()), masks_(corpus.row_count(), 0) {
-  Pacer pacer(executor);
-  std::vector<const Element*> element_of(corpus.alphabet.state_count(), nullptr);
-  RunPattern runs;
-  for (Index row = 0; row < corpus.row_count(); ++row) {
-    runs.clear();
-    for (const Index state : corpus.row_text(row)) {
-      const Element*& element = element_of[state];
-      if (element == nullptr) element = elements[corpus.alphabet.features(state)];
-      extend(runs, element, 1);
-      masks_[row] |= element->mask;
-      pacer.count(0);
+    : is_narrow_(corpus.alphabet.is_narrow()),
+      blocks_(part_count(corpus.text.size(), executor)),
+      rows_(corpus.row_count()),
+      masks_(corpus.row_count(), 0) {
+  executor.for_each(blocks_.size(), [&](std::size_t part, std::size_t) {
+    const auto first = static_cast<Index>(rows_.size() * part / blocks_.size());
+    const auto last = static_cast<Index>(rows_.size() * (part + 1) / blocks_.size());
+    Pacer pacer(executor);
+    std::vector<const Element*> element_of(corpus.alphabet.state_count(), nullptr);
+    // With room for the most, so that nothing moves. Only what is used takes memory.
+    Buffer<Run> runs;
+    runs.reserve(corpus.row_starts[last] - corpus.row_starts[first]);
+    for (Index row = first; row < last; ++row) {
+      const Indices states = corpus.row_text(row);
+      const std::size_t start = runs.size();
+      for (Index end = 0; end < states.size(); pacer.count(0)) {
+        const Index state = states[end];
+        end += corpus.run_left.empty() ? 1 : corpus.run_left[corpus.row_starts[row] + end];
+        const Element*& element = element_of[state];
+        if (element == nullptr) element = elements[corpus.alphabet.features(state)];
+        if (runs.size() == start || runs.back().element != element) runs.push_back({element, 0});
+        runs.back().end = end;
+        masks_[row] |= element->mask;
+      }
+      rows_[row] = {runs.data() + start, runs.size() - start};
     }
-    runs_.insert(runs_.end(), runs.begin(), runs.end());
-    starts_.push_back(runs_.size());
-  }
+    blocks_[part] = std::move(runs);
+  });
 }
 
 // A run of the pattern that meets a run which does not hold it must start after that one.

@@ -47,9 +47,7 @@ class RunText {
   RunText(const Corpus& corpus, Elements& elements, Executor& executor);
 
   // Gaps are empty elements.
-  Runs operator[](Index row) const {
-    return {runs_.data() + starts_[row], starts_[row + 1] - starts_[row]};
-  }
+  Runs operator[](Index row) const { return rows_[row]; }
 
   bool holds(const Element* outer, const Element* inner) const {
     return (inner->mask & ~outer->mask) == 0 &&
@@ -63,8 +61,8 @@ class RunText {
 
  private:
   bool is_narrow_;
-  std::vector<Run> runs_;
-  std::vector<std::size_t> starts_{0};
+  std::vector<Buffer<Run>> blocks_;
+  std::vector<Runs> rows_;
   // By row, as in Alphabet::mask().
   std::vector<Word> masks_;
 };

@@ -32,7 +32,7 @@ void refuse_if_exponential(const Corpus& corpus, Index min_support, const Limits
                            Executor& executor) {
   const Index count = corpus.sequence_count();
   if (!corpus.has_long_rows() || min_support >= count / 2) return;
-  std::optional<Context> common = mine_briefly(corpus, count - count / 4, executor);
+  std::optional<Context> common = mine_briefly(corpus, count - count / 4, {}, executor);
   if (!common) return;
   const auto is_larger = [](const Context::Column& left, const Context::Column& right) {
     return left.extent.support > right.extent.support;

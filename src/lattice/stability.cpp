@@ -122,8 +122,7 @@ Table context_table(const Corpus& corpus, const Lists& extents, Executor& execut
     lazy.complete(extents);
     return table_of(corpus, lazy.context(), executor);
   };
-  if (!corpus.generalises_runs()) return mine(limits.effort);
-  return take_turns(corpus, effort_for(extents.size(), corpus), limits.turns, mine, meet);
+  return take_turns(corpus, first_mining_for(extents.size(), corpus), limits.turns, mine, meet);
 }
 
 }  // namespace
