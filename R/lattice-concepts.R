@@ -79,7 +79,9 @@ concept_intents <- function(x, concepts) {
 #' keeps its precision. The result does not depend on `min_support`.
 #'
 #' This is quick for stable concepts and small ones. For a large concept with a small `delta`, the
-#' time can grow with the number of concepts below it in the whole lattice.
+#' time can grow with the number of concepts below it in the whole lattice. It stops with an error
+#' after about a billion steps for one concept, which long sequences can need; the bounds in the
+#' table still hold.
 #'
 #' @inheritParams intent
 #' @param i Whole numbers: the concepts. `NULL` is all of them.

@@ -234,8 +234,9 @@ Intents meet_rows(const Corpus& corpus, const Lists& extents, std::size_t effort
   std::vector<RowMeeter> meeters(executor.workers(),
                                  RowMeeter(text, met, corpus.min_length, Pacer(executor, &budget)));
   std::vector<RunPatterns> found(extents.size());
+  const RowMeeter::Core core = meeters[0].core_of(extents);
   executor.for_each(found.size(), [&](std::size_t extent, std::size_t worker) {
-    if (!extents[extent].empty()) found[extent] = meeters[worker].intent(extents[extent]);
+    if (!extents[extent].empty()) found[extent] = meeters[worker].intent(extents[extent], core);
   });
   Pacer pacer(executor);
   std::unordered_map<RunPattern, std::vector<Index>, RunPatternHash> owners_of;

@@ -69,11 +69,12 @@ bool LazyContext::refine(const Lists& extents) {
 std::vector<std::uint8_t> LazyContext::add_covers(const Lists& extents, bool insists) {
   std::vector<RunPatterns> found(extents.size());
   std::vector<std::uint8_t> is_complete(extents.size());
+  const RowMeeter::Core core = meeters_[0].core_of(extents);
   executor_.for_each(extents.size(), [&](std::size_t at, std::size_t worker) {
     const Indices rows = extents[at];
     if (rows.empty()) return;
     RowMeeter& meeter = meeters_[worker];
-    const RunPatterns& intent = meeter.intent(rows);
+    const RunPatterns& intent = meeter.intent(rows, core);
     // The more rows, the dearer the other way.
     const std::size_t most_steps = (std::size_t{1} << 17U) + 256 * rows.size();
     std::optional<RunPatterns> border = find_border(intent, traits_, text_, elements_,

@@ -6,11 +6,47 @@
 #include <utility>
 
 namespace seqsift::lattice {
+namespace {
 
-const RunPatterns& RowMeeter::intent(Indices rows) {
+// The patterns that an intent lost last are in most of its rows, so they are tried as covers.
+constexpr std::size_t kGuesses = 64;
+
+}  // namespace
+
+RowMeeter::Core RowMeeter::core_of(const Lists& extents) {
+  // This is on one thread, and after so many rows the intent changes little.
+  constexpr std::size_t kMostRows = 512;
+  constexpr std::size_t kFewestRows = 8;
+  if (extents.size() < 2) return {};
+  Core core{{extents[0].begin(), extents[0].end()}, {}, {}};
+  for (Index at = 1; at < extents.size(); ++at) {
+    std::vector<Index> shared = core.rows;
+    keep_shared(shared, extents[at]);
+    pacer_.count(extents[at].size());
+    if (shared.size() >= kFewestRows) core.rows = std::move(shared);
+  }
+  if (core.rows.size() > kMostRows) core.rows.resize(kMostRows);
+  if (core.rows.empty()) return core;
+  core.intent = intent(core.rows, {});
+  core.dropped.assign(
+      dropped_.end() - static_cast<std::ptrdiff_t>(std::min(dropped_.size(), kGuesses)),
+      dropped_.end());
+  return core;
+}
+
+const RunPatterns& RowMeeter::intent(Indices rows, const Core& core) {
   intent_.clear();
   dropped_.clear();
-  start({rows.data(), 1});
+  std::vector<Index> others;
+  std::set_difference(rows.begin(), rows.end(), core.rows.begin(), core.rows.end(),
+                      std::back_inserter(others));
+  if (!core.rows.empty() && others.size() + core.rows.size() == rows.size()) {
+    kept_ = core.intent;
+    dropped_ = core.dropped;
+    rows = others;
+  } else {
+    start({rows.data(), 1});
+  }
   for (const Index& row : rows) narrow({&row, 1});
   return intent_ = std::exchange(kept_, {});
 }
@@ -18,8 +54,6 @@ const RunPatterns& RowMeeter::intent(Indices rows) {
 // A pattern lies outside a known cover only if one of the rows that this cover lacks holds it. So
 // narrowing by each such set of rows leaves the patterns of the unknown covers.
 RunPatterns RowMeeter::cover_patterns(Indices rows, bool all) {
-  // What the intent lost last, most rows have.
-  constexpr std::size_t kGuesses = 64;
   std::vector<Miss> guesses;
   for (; !dropped_.empty() && guesses.size() < kGuesses; dropped_.pop_back()) {
     guesses.push_back(miss_of(std::move(dropped_.back()), rows));

@@ -19,8 +19,16 @@ class alignas(kWorkerAlignment) RowMeeter {
 
   Pacer& pacer() { return pacer_; }
 
+  // Rows that several extents share, and their intent. The first meetings cost the most.
+  struct Core {
+    std::vector<Index> rows;
+    RunPatterns intent;
+    RunPatterns dropped;
+  };
+  Core core_of(const Lists& extents);
+
   // The maximal patterns that all of one or more rows hold.
-  const RunPatterns& intent(Indices rows);
+  const RunPatterns& intent(Indices rows, const Core& core);
 
   // Once after intent(): patterns that only some of its rows hold, and as many as may be. With
   // `all`, each lower cover is the rows with one of them; that can take the square of the rows.

@@ -22,6 +22,10 @@ namespace {
 // Terms this many powers of two below the largest cannot change a double.
 constexpr int kPrecisionBits = 60;
 
+// For one concept. Its count is #P-hard, so what takes longer may take any time.
+constexpr std::size_t kMostSteps = std::size_t{1} << 30U;
+constexpr std::size_t kStepsPerFamily = 256;
+
 double power_of_half(Index exponent) {
   constexpr Index kVanishing = 1100;
   return std::ldexp(1.0, -static_cast<int>(std::min(exponent, kVanishing)));
@@ -35,6 +39,7 @@ class alignas(kWorkerAlignment) StabilityCounter {
     if (rows.empty()) return std::numeric_limits<double>::infinity();
     builder_.select(context, rows, 0, static_cast<Index>(context.columns.size()), 0);
     const Family family = take_family();
+    steps_ = 0;
     const Index delta = family.drops.empty() ? family.table.extent.support : family.drops.back();
     return delta - std::log2(unstable_share(family, delta, kPrecisionBits));
   }
@@ -52,6 +57,7 @@ class alignas(kWorkerAlignment) StabilityCounter {
       family.drops.push_back(builder_.extent().support - cover.support);
     }
     family.table = builder_.finish_sparse(true);
+    steps_ += kStepsPerFamily + family.table.rows_of.values.size();
     return family;
   }
 
@@ -62,6 +68,11 @@ class alignas(kWorkerAlignment) StabilityCounter {
     for (Index cover = 0; cover < table.cover_count(); ++cover) {
       const Index drop = family.drops[cover] - scale;
       if (drop > static_cast<Index>(bits)) continue;
+      if (steps_ > kMostSteps) {
+        throw Error(
+            "A concept has too many close lower covers for its exact stability. Use its bounds, "
+            "`log_stability_lower` and `delta`.");
+      }
       builder_.select(table, table.rows_of[cover], cover + 1, table.cover_count(), 0);
       share += power_of_half(drop) * stable_share(take_family(), bits - static_cast<int>(drop));
     }
@@ -94,6 +105,7 @@ class alignas(kWorkerAlignment) StabilityCounter {
   }
 
   ListBuilder builder_;
+  std::size_t steps_ = 0;
 };
 
 Table table_of(const Corpus& corpus, const Context& context, Executor& executor) {
