@@ -1,26 +1,20 @@
+#include "lattice/stable_search.h"
+
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <utility>
 #include <vector>
 
 #include "lattice/bit_builder.h"
-#include "lattice/concepts.h"
-#include "lattice/errors.h"
-#include "lattice/lazy_context.h"
-#include "lattice/leaders.h"
 #include "lattice/list_builder.h"
-#include "lattice/ranking.h"
 #include "lattice/tasks.h"
 
 // A concept that a column misses by fewer than min_delta sequences, but by some, is not stable
 // enough. So all stable concepts within some rows lie inside every column that nearly holds them.
 
 namespace seqsift::lattice {
-namespace {
 
 // A table, and a few of its largest covers. Testing against those alone rules out most covers of
 // dense data, at a fraction of the cost of counting all columns.
@@ -66,6 +60,8 @@ struct ProbedTable {
   std::vector<std::uint8_t> probes_of;
 };
 
+namespace {
+
 struct StableTask {
   std::shared_ptr<const ProbedTable> parent;
   Table::Visit visit;
@@ -78,35 +74,6 @@ void push_covers(const std::shared_ptr<const ProbedTable>& parent, std::vector<S
     stack.push_back({parent, parent->table.visit_in_turn(cover)});
   }
 }
-
-// The top concept, where every search of a context starts.
-struct Top {
-  // For searches down to `min_delta`.
-  Top(const Corpus& corpus, const Context& context, Index min_delta, Executor& executor) {
-    ListBuilder builder(executor);
-    if (builder.load(corpus, context)) rows = builder.rows();
-    extent = builder.extent();
-    bounds = bounds_of(extent.support, builder.find_covers(min_delta));
-    if (builder.has_open_cover()) table = std::make_shared<const ProbedTable>(builder.finish());
-  }
-
-  // Given a table. A cover that nearly holds the top holds all stable concepts.
-  std::vector<StableTask> first_tasks(Index min_delta) const {
-    const Index largest = table->table.cover_count() - 1;
-    if (extent.support - table->measure(largest).back() < min_delta) {
-      return {{table, table->table.visit_alone(largest)}};
-    }
-    std::vector<StableTask> tasks;
-    push_covers(table, tasks);
-    return tasks;
-  }
-
-  Extent extent;
-  Bounds bounds{};
-  // None unless it has a pattern.
-  std::vector<TableRow> rows;
-  std::shared_ptr<const ProbedTable> table;
-};
 
 class alignas(kWorkerAlignment) StableSearcher {
  public:
@@ -224,14 +191,35 @@ class alignas(kWorkerAlignment) StableSearcher {
   std::vector<Index> near_full_;
 };
 
-// For a context that was mined down to `min_support`. Says whether that was enough: rows of less
-// support need no other columns if these already show them to be unstable.
-bool search(const Top& top, Index min_support, Leaders& leaders, Executor& executor) {
+// A cover that nearly holds the top holds all stable concepts.
+std::vector<StableTask> first_tasks(const std::shared_ptr<const ProbedTable>& top,
+                                    Index min_delta) {
+  const Index largest = top->table.cover_count() - 1;
+  if (top->table.extent.support - top->measure(largest).back() < min_delta) {
+    return {{top, top->table.visit_alone(largest)}};
+  }
+  std::vector<StableTask> tasks;
+  push_covers(top, tasks);
+  return tasks;
+}
+
+}  // namespace
+
+StableSearch::StableSearch(const Corpus& corpus, const Context& context, Index min_delta,
+                           Executor& executor) {
+  ListBuilder builder(executor);
+  if (builder.load(corpus, context)) rows_ = builder.rows();
+  extent_ = builder.extent();
+  bounds_ = bounds_of(extent_.support, builder.find_covers(min_delta));
+  if (builder.has_open_cover()) table_ = std::make_shared<const ProbedTable>(builder.finish());
+}
+
+bool StableSearch::run(Index min_support, Leaders& leaders, Executor& executor) const {
   std::vector<StableSearcher> searchers(executor.workers(),
                                         StableSearcher(leaders, min_support, executor));
   std::vector<StableTask> tasks;
-  if (!top.rows.empty()) leaders.offer(top.extent, top.bounds, top.rows);
-  if (top.table) tasks = top.first_tasks(leaders.min_delta(top.extent.support));
+  if (!rows_.empty()) leaders.offer(extent_, bounds_, rows_);
+  if (table_) tasks = first_tasks(table_, leaders.min_delta(extent_.support));
   // What was skipped early on may fall short of the final bar, and so gets a second look.
   for (int look = 0; look < 2 && !tasks.empty(); ++look) {
     run_task_tree(executor, std::exchange(tasks, {}),
@@ -244,114 +232,6 @@ bool search(const Top& top, Index min_support, Leaders& leaders, Executor& execu
     }
   }
   return tasks.empty();
-}
-
-// Long sequences share so many patterns that almost any set of them is unstable, and the frequent
-// patterns alone can show it. The rare ones, which are nearly all, then need not be mined.
-std::optional<Concepts> search_frequent_patterns(const Corpus& corpus, Index top,
-                                                 const Limits& limits, Executor& executor) {
-  const Index count = corpus.sequence_count();
-  Index min_delta = count - count / 4;
-  for (const double share : {0.75, 0.6, 0.45, 0.25}) {
-    // Where the sequences outnumber their elements, the stable concepts lie deeper than that.
-    if (share == 0.75 && std::size_t{count} * count > 3 * corpus.text.size()) continue;
-    const auto min_support = static_cast<Index>(std::ceil(share * count));
-    const std::optional<Context> context = mine_briefly(corpus, min_support, limits, executor);
-    if (!context) break;
-    const Top start(corpus, *context, 1, executor);
-    // Rounds that find nothing are quick. Once delta is small, the first that finds something may
-    // find very many.
-    for (;; min_delta -= min_delta > 1 + count / 32 ? min_delta / 2 : (min_delta + 7) / 8) {
-      Leaders leaders(top, min_delta);
-      if (!search(start, min_support, leaders, executor)) break;
-      if (leaders.size() == top || min_delta == 1) return leaders.take_concepts();
-    }
-  }
-  return std::nullopt;
-}
-
-// Each round looks for the concepts down to some delta, until one finds enough. The schedule
-// decides only the time. The count of concepts grows a little faster than 1 / delta, so a round
-// aims past where that predicts enough. In dense data a bold step can multiply the patterns, so
-// mining gets a budget, and the step shrinks when that runs out. All rounds share the effort
-// `left`.
-Concepts search_in_rounds(const Corpus& corpus, Index top, Limits left, Executor& executor) {
-  constexpr double kBoldestStep = 1.0 / 16;
-  constexpr double kMildestStep = 0.8;
-  constexpr std::size_t kGrowthAllowed = 8;
-  const std::vector<Index> rows = corpus.all_rows();
-  double boldest_step = kBoldestStep;
-  bool has_retreated = false;
-  Index found = 0;
-  Index last_delta = corpus.sequence_count() + 1;
-  // Any round reads each element about once for each offset of a shortest pattern.
-  std::size_t last_effort =
-      (1U << 21U) + corpus.text.size() * std::min<Index>(corpus.min_length, 8);
-  for (;;) {
-    const double shortfall = (found + 1.0) / (top + 1.0);
-    const double step = std::clamp(0.7 * std::pow(shortfall, 0.85), boldest_step, kMildestStep);
-    const Index min_delta = std::max<Index>(static_cast<Index>(last_delta * step), 1);
-    const bool can_retreat = step < kMildestStep && min_delta + 1 < last_delta &&
-                             kGrowthAllowed * last_effort < left.effort;
-    const Limits limits = can_retreat ? left.with_effort(kGrowthAllowed * last_effort) : left;
-    Context context;
-    try {
-      context = mine_context(corpus, rows, {min_delta, min_delta}, limits, executor);
-    } catch (const TooManyPatterns&) {
-      if (!can_retreat) throw;
-      left.effort -= limits.effort;
-      boldest_step = std::min(std::sqrt(std::max(step, 1.0 / last_delta)), kMildestStep);
-      has_retreated = true;
-      continue;
-    }
-    left.effort -= context.effort;
-    Leaders leaders(top, min_delta);
-    search(Top(corpus, context, min_delta, executor), min_delta, leaders, executor);
-    found = leaders.size();
-    if (found == top || min_delta == 1) return leaders.take_concepts();
-    if (context.effort < 2 * last_effort && !has_retreated) {
-      boldest_step = std::max(boldest_step * boldest_step, kBoldestStep);
-    }
-    has_retreated = false;
-    last_effort = std::max(last_effort, context.effort);
-    last_delta = min_delta;
-  }
-}
-
-Concepts search_by_mining(const Corpus& corpus, Index top, std::size_t effort, Executor& executor) {
-  // The search of the columns takes longer than their mining, so their size counts too.
-  Limits limits = Limits().with_effort(effort);
-  limits.bytes = 3 * std::min(effort, limits.bytes / 3);
-  if (corpus.has_long_rows() && !corpus.generalises_runs()) {
-    std::optional<Concepts> concepts = search_frequent_patterns(corpus, top, limits, executor);
-    if (concepts) return std::move(*concepts);
-  }
-  return search_in_rounds(corpus, top, limits, executor);
-}
-
-// Once the leaders of a lazy context all have their true covers, they are the true leaders: any
-// other stable concept lies inside a cover of one of them. A high bar keeps the false leaders few.
-Concepts search_lazily(const Corpus& corpus, Index top, std::size_t effort, Executor& executor) {
-  LazyContext lazy(corpus, Limits().with_effort(effort), executor);
-  for (Index min_delta = corpus.sequence_count() / 2 + 1;;) {
-    const Top start(corpus, lazy.context(), 1, executor);
-    for (;; min_delta -= (min_delta + 3) / 4) {
-      Leaders leaders(top, min_delta);
-      search(start, min_delta, leaders, executor);
-      Concepts concepts = leaders.take_concepts();
-      if (lazy.refine(concepts.columns)) break;
-      if (concepts.support.size() == top || min_delta == 1) return concepts;
-    }
-  }
-}
-
-}  // namespace
-
-Concepts find_stable_concepts(const Corpus& corpus, Index top, Executor& executor) {
-  return take_turns(
-      corpus, first_mining_for(top, corpus), kUsualTurns,
-      [&](std::size_t effort) { return search_by_mining(corpus, top, effort, executor); },
-      [&](std::size_t effort) { return search_lazily(corpus, top, effort, executor); });
 }
 
 }  // namespace seqsift::lattice
