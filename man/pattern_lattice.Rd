@@ -94,7 +94,8 @@ length of the runs. \code{stable_patterns()} then finds only those that it needs
 years of monthly states. A lattice of such data needs a high \code{min_support}. Where runs make the
 search too long, it stops with an error after some ten billion steps, or more for large data;
 \code{pattern_lattice()} goes on if you give \code{max_concepts}. \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}}
-avoids all this. A few long sequences of rich itemsets can be slow even if their lattice is small.
+avoids all this. Sequences of hundreds of itemsets or taxonomy nodes can take minutes even
+without runs, and even if their lattice is small.
 
 Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 a concept. Their lattice can then be built only with a \code{min_support} close to all sequences, and

@@ -27,7 +27,9 @@ Stability rounds to 1 for most concepts that matter, so compare them with \code{
 keeps its precision. The result does not depend on \code{min_support}.
 
 This is quick for stable concepts and small ones. For a large concept with a small \code{delta}, the
-time can grow with the number of concepts below it in the whole lattice.
+time can grow with the number of concepts below it in the whole lattice. It stops with an error
+after about a billion steps for one concept, which long sequences can need; the bounds in the
+table still hold.
 }
 \examples{
 x <- as_sequences(list(c("a", "b"), c("a", "b"), c("a", "b", "c"), c("b", "c")))

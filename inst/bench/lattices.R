@@ -69,6 +69,25 @@ if (!is.null(figures)) {
   report(figures, "lattices")
 }
 
+if (grepl(chosen, "runs")) {
+  utils::data("mvad", package = "TraMineR")
+  months <- suppressMessages(as_sequences(mvad, state = 17:86))
+  groups <- data.frame(
+    node = c("school", "FE", "HE", "employment", "training", "joblessness", "study", "work"),
+    parent = c("study", "study", "study", "work", "work", "any", "any", "any")
+  )
+  calls <- alist(
+    stable_patterns(months), stable_patterns(months, taxonomy = groups),
+    stable_patterns(months, 1000, taxonomy = groups),
+    pattern_lattice(months, min_support = 0.6, taxonomy = groups)
+  )
+  report(data.frame(
+    call = vapply(calls, deparse1, ""),
+    concepts = vapply(calls, function(call) length(eval(call)$support), 0),
+    seconds = vapply(calls, function(call) seconds(eval(call), 3), 0)
+  ), "lattices-runs")
+}
+
 if (grepl(chosen, "methods")) {
   sequences <- input(msnbc, 20000)$sequences
   lattice <- pattern_lattice(sequences)

@@ -14,6 +14,8 @@ shaped <- function(name, size) {
   suppressMessages(as_sequences(log$events, "id", "state", "time", attributes = log$people))
 }
 
+groups <- shapes[["monthly taxonomy"]]$make(1)$taxonomy
+
 # The data of each case, as `x`, and then its calls.
 search <- quote(find_subgroups(x, permutations = 0))
 cases <- list(
@@ -27,7 +29,9 @@ cases <- list(
     lattice_input("msnbc990928.seq.gz", 989818)$sequences, pattern_lattice(x, 3, 990),
     stable_patterns(x, 100, 1), stable_patterns(x, 100, 3)
   ),
-  "sepsis by day" = alist(lattice_input("sepsis_by_day.csv", 1050)$sequences, stable_patterns(x)),
+  "200,000 x 72, sticky" = alist(
+    shaped("monthly taxonomy", 2e5), stable_patterns(x), stable_patterns(x, taxonomy = groups)
+  ),
   "1,000 x 2,000, sticky" = alist(
     shaped("long sticky", 1000), stable_patterns(x, 20), pattern_lattice(x, 2, 995)
   ),
