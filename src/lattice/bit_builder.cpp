@@ -18,17 +18,41 @@ void BitBuilder::select(const Table& parent, Table::Visit visit) {
   supports_.assign(seen_.size(), 0);
 }
 
-// Most columns show in their first words that they lack enough.
-Index BitBuilder::missed_by(Index column, Index enough) {
-  if (supports_[column] == kHoldsAll) return 0;
-  const Word* const rows = parent_->bits_of(column);
+// Most columns show in their first words that they lack enough. One that is asked again, as rows
+// are dropped, counts further, which answers for many times to come.
+Index BitBuilder::rows_missed_by(Index column, Index enough) {
+  constexpr Index kSlack = 128;
+  Index& most_held = supports_[column];
+  if (most_held == kHoldsAll) return 0;
+  if (most_held > 0 && most_held + enough <= extent_.support) return enough;
   const auto missed =
-      static_cast<Index>(count_outside(selected_.data(), rows, selected_.size(), enough));
+      static_cast<Index>(count_outside(selected_.data(), parent_->bits_of(column), selected_.size(),
+                                       enough + (most_held > 0 ? kSlack : 0)));
+  most_held = missed == 0 ? kHoldsAll : extent_.support - missed;
+  return missed;
+}
+
+Index BitBuilder::missed_by(Index column, Index enough) {
+  const Index missed = rows_missed_by(column, enough);
   pacer_.count(selected_.size());
-  if (missed == 0) supports_[column] = kHoldsAll;
-  if (missed >= enough) return missed;
+  if (missed == 0 || missed >= enough) return missed;
+  const Word* const rows = parent_->bits_of(column);
   return missed + parent_->bit_rows->repeats_among(
                       [&](std::size_t word) { return selected_[word] & ~rows[word]; });
+}
+
+Indices BitBuilder::near_columns(Index enough) {
+  Executor& executor = pacer_.executor();
+  if (part_count(seen_.size() * selected_.size(), executor) == 1) return seen_;
+  near_.resize(seen_.size());
+  const auto sift = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; ++at) {
+      near_[at] = rows_missed_by(seen_[at], enough) < enough ? seen_[at] : kNone;
+    }
+  };
+  for_each_chunk(seen_.size(), 1 + (1U << 16U) / selected_.size(), executor, sift);
+  near_.erase(std::remove(near_.begin(), near_.end(), kNone), near_.end());
+  return near_;
 }
 
 void BitBuilder::count_seen_columns() {
@@ -83,7 +107,8 @@ void BitBuilder::draft_columns(Index least_support) {
       cells[word] = rows[word] & selected[word];
       hash += cells[word] * ((2 * word + 1) * 0x9e3779b97f4a7c15ULL);
     }
-    const Table::Column kept{parent_->columns[column].origin, parent_->is_excluded(column, first_open_)};
+    const Table::Column kept{parent_->columns[column].origin,
+                             parent_->is_excluded(column, first_open_)};
     drafts_.push_back(
         {{mix_bits(hash), support}, kept, cells, static_cast<Index>(words), kDropped});
     cells += words;

@@ -17,7 +17,8 @@ class BitBuilder : public Drafter<Word> {
 
   // The parent must outlive finish().
   void select(const Table& parent, Table::Visit visit);
-  Indices seen_columns() const { return seen_; }
+  // Outside a task, it sifts them on all threads.
+  Indices near_columns(Index enough);
   Index missed_by(Index column, Index enough);
   void drop_rows_outside(Indices columns);
 
@@ -36,6 +37,7 @@ class BitBuilder : public Drafter<Word> {
 
   static constexpr Index kHoldsAll = kNone;
 
+  Index rows_missed_by(Index column, Index enough);
   void count_seen_columns();
   Extent selection_within(const Word* rows) const;
   void draft_columns(Index least_support);
@@ -47,7 +49,8 @@ class BitBuilder : public Drafter<Word> {
   Index first_open_ = 0;
   std::vector<Word> selected_;
   std::vector<Index> seen_;
-  // By column. Until find_covers() counts them, only kHoldsAll says anything.
+  std::vector<Index> near_;
+  // By column. Until find_covers() counts them: an upper bound, 0 for none, or kHoldsAll.
   std::vector<Index> supports_;
   Buffer<Word> cells_;
   // By cover.

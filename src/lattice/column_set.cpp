@@ -15,7 +15,18 @@ Index ColumnSet::insert(Indices rows, Extent extent) {
   Buffer<Index>& block = blocks_.back();
   rows_.emplace_back(block.data() + block.size(), rows.size());
   append(block, rows);
-  facts_.push_back({extent.support, 0, rows.size() == 1, false});
+  return number_last(extent);
+}
+
+bool ColumnSet::adopt(Buffer<Index> rows, Extent extent) {
+  if (find(rows, extent.key) != kNone) return false;
+  rows_.emplace_back(blocks_.emplace_back(std::move(rows)));
+  number_last(extent);
+  return true;
+}
+
+Index ColumnSet::number_last(Extent extent) {
+  facts_.push_back({extent.support, 0, rows_.back().size() == 1, false});
   return index_.add(extent.key);
 }
 

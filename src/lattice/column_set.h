@@ -22,6 +22,8 @@ class ColumnSet {
 
   // The number of the column, which is the former size() if it is new.
   Index insert(Indices rows, Extent extent);
+  // The same without a copy. Says whether the column is new.
+  bool adopt(Buffer<Index> rows, Extent extent);
   // Ends its use. What rows() gave stays valid.
   std::vector<Buffer<Index>> release_rows() { return std::move(blocks_); }
 
@@ -37,6 +39,7 @@ class ColumnSet {
     bool is_excluded;
   };
 
+  Index number_last(Extent extent);
   Index find(Indices rows, Key key) const {
     return index_.find(rows, key, [&](Index at) { return rows_[at]; });
   }

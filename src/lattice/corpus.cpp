@@ -47,7 +47,8 @@ Key append_pieces(Span<const StateCode> codes, const Alphabet& alphabet, Index m
 }
 
 // Nothing unless the mean element lies in a run long enough to repay the look-ups.
-Buffer<Index> measure_runs(const Buffer<Index>& text) {
+Buffer<Index> measure_runs(const Buffer<Index>& text, const std::vector<Index>& row_starts,
+                           Executor& executor) {
   constexpr std::uint64_t kWorthwhileRun = 4;
   // Any sample will do, since runs decide only the speed.
   constexpr std::size_t kSamples = 4096;
@@ -60,10 +61,16 @@ Buffer<Index> measure_runs(const Buffer<Index>& text) {
   }
   if (total < kWorthwhileRun * samples) return {};
   Buffer<Index> run_left(text.size());
-  Index run = run_left.back() = 1;
-  for (std::size_t at = text.size() - 1; at > 0; --at) {
-    run_left[at - 1] = run = (text[at] == text[at - 1] ? run : 0) + 1;
-  }
+  run_left[0] = 1;
+  const auto measure = [&](std::size_t begin, std::size_t end) {
+    Index run = 0;
+    Index later = 0;
+    for (Index at = row_starts[end]; at-- > row_starts[begin]; later = text[at]) {
+      run_left[at] = run = (text[at] == later ? run : 0) + 1;
+    }
+  };
+  const std::size_t rows = row_starts.size() - 1;
+  for_each_chunk(rows, 1 + (rows << 19U) / text.size(), executor, measure);
   return run_left;
 }
 
@@ -77,9 +84,9 @@ struct alignas(kWorkerAlignment) Part {
     return rows.find(states, hash, [&](Index at) { return row_text(at); });
   }
 
-  // Makes a row of the text after the last one.
-  Index add_row(Key hash, Index weight) {
-    row_starts.push_back(static_cast<Index>(text.size()));
+  // Makes a row of so much text after the last one.
+  Index add_row(std::size_t size, Key hash, Index weight) {
+    row_starts.push_back(row_starts.back() + static_cast<Index>(size));
     weights.push_back(weight);
     return rows.add(hash);
   }
@@ -88,7 +95,7 @@ struct alignas(kWorkerAlignment) Part {
     const std::size_t start = text.size();
     const Key hash = append_pieces(codes, alphabet, min_length, text);
     const Index row = find({text.data() + start, text.size() - start}, hash);
-    if (row == kNone) return add_row(hash, 1);
+    if (row == kNone) return add_row(text.size() - start, hash, 1);
     text.resize(start);
     ++weights[row];
     return row;
@@ -105,16 +112,25 @@ struct alignas(kWorkerAlignment) Part {
     };
     for_each_chunk(merged.size(), 1024, executor, look_up);
     Pacer pacer(executor);
+    const Index known = rows.size();
     for (Index row = 0; row < merged.size(); ++row) {
       if (merged[row] != kNone) {
         weights[merged[row]] += other.weights[row];
         continue;
       }
       if (row + kAhead < merged.size()) rows.prefetch(other.rows.key(row + kAhead));
-      append(text, other.row_text(row));
-      merged[row] = add_row(other.rows.key(row), other.weights[row]);
-      pacer.count(other.row_text(row).size());
+      merged[row] = add_row(other.row_text(row).size(), other.rows.key(row), other.weights[row]);
+      pacer.count(0);
     }
+    text.resize(row_starts.back());
+    const auto copy = [&](std::size_t begin, std::size_t end) {
+      for (auto row = static_cast<Index>(begin); row < end; ++row) {
+        if (merged[row] < known) continue;
+        const Indices states = other.row_text(row);
+        std::copy(states.begin(), states.end(), text.data() + row_starts[merged[row]]);
+      }
+    };
+    for_each_chunk(merged.size(), 1 + (merged.size() << 19U) / other.text.size(), executor, copy);
     return merged;
   }
 
@@ -161,7 +177,7 @@ Corpus::Corpus(const SequenceStore& sequences, Alphabet features, Index min_patt
   text = std::move(parts[0].text);
   row_starts = std::move(parts[0].row_starts);
   weights = std::move(parts[0].weights);
-  run_left = measure_runs(text);
+  run_left = measure_runs(text, row_starts, executor);
   draw_keys(0);
 }
 

@@ -36,7 +36,7 @@ void LazyContext::add_general_patterns() {
       extend(pattern, trait.element, 1);
       std::vector<Index> rows = text_.rows_with(pattern, holders, meeters_[0].pacer());
       if (length_of(pattern) == corpus_.min_length) {
-        add_column(rows, corpus_.extent_of(rows));
+        add_column({rows.begin(), rows.end()}, corpus_.extent_of(rows));
       } else if (!rows.empty()) {
         stack.emplace_back(std::move(pattern), std::move(rows));
       }
@@ -131,14 +131,14 @@ void LazyContext::match(const std::vector<Request>& requests) {
     for (const Lists& part : holders) append(rows[request], part[request]);
     extents[request] = corpus_.extent_of(rows[request]);
   });
-  for (std::size_t at = 0; at < rows.size(); ++at) add_column(rows[at], extents[at]);
+  for (std::size_t at = 0; at < rows.size(); ++at) add_column(std::move(rows[at]), extents[at]);
 }
 
-void LazyContext::add_column(Indices rows, Extent extent) {
-  const Index known = columns_.size();
-  if (rows.empty() || columns_.insert(rows, extent) < known) return;
-  if (Context::bytes_for(rows) > bytes_left_) throw TooManyPatterns();
-  bytes_left_ -= Context::bytes_for(rows);
+void LazyContext::add_column(Buffer<Index> rows, Extent extent) {
+  const std::size_t bytes = Context::bytes_for(rows);
+  if (rows.empty() || !columns_.adopt(std::move(rows), extent)) return;
+  if (bytes > bytes_left_) throw TooManyPatterns();
+  bytes_left_ -= bytes;
 }
 
 Context LazyContext::context() {

@@ -45,7 +45,7 @@ class LazyContext {
   std::vector<std::uint8_t> add_covers(const Lists& extents, bool insists);
   void add_patterns(std::vector<RunPatterns> groups);
   void match(const std::vector<Request>& requests);
-  void add_column(Indices rows, Extent extent);
+  void add_column(Buffer<Index> rows, Extent extent);
 
   const Corpus& corpus_;
   Executor& executor_;

@@ -30,8 +30,8 @@ class ListBuilder : public Drafter<Index> {
     select(parent, parent.rows_of[visit.cover], 0, visit.end_column, visit.first_open);
   }
 
-  // After select(): the parent's columns that may hold some selected row.
-  Indices seen_columns() const { return seen_; }
+  // After select(): the parent's columns that may lack less than `enough` of the selection.
+  Indices near_columns(Index /*enough*/) const { return seen_; }
   // The selected support that one of them lacks, or any number from `enough` up to that.
   Index missed_by(Index column, Index /*enough*/) const {
     return extent_.support - tallies_[column].support;

@@ -149,7 +149,7 @@ class alignas(kWorkerAlignment) StableSearcher {
       const Index least = min_delta(task, support);
       if (support < least) return false;
       near_full_.clear();
-      for (const Index column : builder.seen_columns()) {
+      for (const Index column : builder.near_columns(least)) {
         const Index held = support - builder.missed_by(column, least);
         if (rules_out(task, column, held, support, least)) return false;
         if (held < support && support - held < least) near_full_.push_back(column);
@@ -220,8 +220,14 @@ bool StableSearch::run(Index min_support, Leaders& leaders, Executor& executor) 
   std::vector<StableTask> tasks;
   if (!rows_.empty()) leaders.offer(extent_, bounds_, rows_);
   if (table_) tasks = first_tasks(table_, leaders.min_delta(extent_.support));
+  // A lone task has all threads to itself.
+  while (tasks.size() == 1) {
+    StableTask task = std::move(tasks.back());
+    tasks.clear();
+    searchers[0].visit(task, tasks);
+  }
   // What was skipped early on may fall short of the final bar, and so gets a second look.
-  for (int look = 0; look < 2 && !tasks.empty(); ++look) {
+  for (int look = 0; look < 2; ++look) {
     run_task_tree(executor, std::exchange(tasks, {}),
                   [&](StableTask& task, std::size_t worker, std::vector<StableTask>& stack) {
                     searchers[worker].visit(task, stack);

@@ -79,6 +79,7 @@ Lists transpose(const AnyLists& lists, std::size_t count, Pacer& pacer) {
 template <typename Task, typename Run>
 void run_task_tree(Executor& executor, std::vector<Task> spare, Run run) {
   constexpr std::chrono::milliseconds kPatience{10};
+  if (spare.empty()) return;
   std::mutex mutex;
   std::condition_variable changed;
   std::size_t busy = 0;
