@@ -242,6 +242,8 @@ template <typename Cohorts>
 void rank_taken_paths(const EpisodeQuery& query, const Outlook& outlook, Cohorts& cohorts,
                       Ranking& ranking, Executor& executor) {
   constexpr Node kTasksPerStage = 16;
+  // So many whole stages keep the threads busy.
+  constexpr std::size_t kManyStages = 16;
   const StageTable& table = query.table;
   const Layers& layers = table.layers;
   // Each step of a fuzzy graph reads its rows.
@@ -266,8 +268,8 @@ void rank_taken_paths(const EpisodeQuery& query, const Outlook& outlook, Cohorts
     auto everyone = cohorts.start_at(stage);
     const bool waits = steps > many_steps && copies.size() + 1 < at_once;
     // Threads in one stage would each have to raise the bar of its longest paths.
-    const bool stays_whole = steps < some_steps || (steps > many_steps && stage > kTasksPerStage &&
-                                                    at_once > kTasksPerStage);
+    const bool stays_whole =
+        steps < some_steps || (steps > many_steps && stage > kManyStages && at_once > kManyStages);
     walks.add(waits ? copies.emplace_back(cohorts) : cohorts, std::move(everyone), stage,
               stays_whole ? 1 : kTasksPerStage);
     if (waits) continue;

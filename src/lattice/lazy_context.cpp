@@ -93,12 +93,14 @@ void LazyContext::add_patterns(std::vector<RunPatterns> groups) {
   constexpr Index kLengthsAtOnce = 16;
   // Most lists of rows are repeats, and need not all be held at once.
   constexpr std::size_t kMostListed = std::size_t{1} << 24U;
+  constexpr std::size_t kBytesPerPattern = 80;
   std::vector<Request> requests;
   for (RunPatterns& patterns : groups) {
     for (RunPattern& pattern : patterns) {
       for (Index extra = 0; extra < (pattern.size() == 1 ? kLengthsAtOnce : 1); ++extra) {
         const auto [entry, is_new] = patterns_.insert(pattern);
         if (!is_new) break;
+        take_bytes(kBytesPerPattern + sizeof(Run) * pattern.size());
         requests.push_back({*entry, extra > 0});
         ++pattern.back().end;
       }
@@ -110,18 +112,18 @@ void LazyContext::add_patterns(std::vector<RunPatterns> groups) {
 
 // A chunk of rows stays in the cache for all the patterns.
 void LazyContext::match(const std::vector<Request>& requests) {
+  if (requests.empty()) return;
   const std::size_t chunk = std::clamp<std::size_t>(all_rows_.size() / 16, 64, 2048);
   std::vector<Lists> holders((all_rows_.size() + chunk - 1) / chunk);
-  executor_.for_each(
-      requests.empty() ? 0 : holders.size(), [&](std::size_t at, std::size_t worker) {
-        const Indices all(&all_rows_[at * chunk], std::min(chunk, all_rows_.size() - at * chunk));
-        std::vector<Index> rows;
-        for (const Request& request : requests) {
-          rows = text_.rows_with(request.pattern, request.holds_previous ? Indices(rows) : all,
-                                 meeters_[worker].pacer());
-          holders[at].add(rows);
-        }
-      });
+  executor_.for_each(holders.size(), [&](std::size_t at, std::size_t worker) {
+    const Indices all(&all_rows_[at * chunk], std::min(chunk, all_rows_.size() - at * chunk));
+    std::vector<Index> rows;
+    for (const Request& request : requests) {
+      rows = text_.rows_with(request.pattern, request.holds_previous ? Indices(rows) : all,
+                             meeters_[worker].pacer());
+      holders[at].add(rows);
+    }
+  });
   std::vector<Buffer<Index>> rows(requests.size());
   std::vector<Extent> extents(requests.size());
   executor_.for_each(requests.size(), [&](std::size_t request, std::size_t) {
@@ -136,7 +138,10 @@ void LazyContext::match(const std::vector<Request>& requests) {
 
 void LazyContext::add_column(Buffer<Index> rows, Extent extent) {
   const std::size_t bytes = Context::bytes_for(rows);
-  if (rows.empty() || !columns_.adopt(std::move(rows), extent)) return;
+  if (!rows.empty() && columns_.adopt(std::move(rows), extent)) take_bytes(bytes);
+}
+
+void LazyContext::take_bytes(std::size_t bytes) {
   if (bytes > bytes_left_) throw TooManyPatterns();
   bytes_left_ -= bytes;
 }

@@ -16,8 +16,8 @@
 
 namespace seqsift::lattice {
 
-// A context that gets its columns as concepts call for them. Where a corpus generalises runs, the
-// patterns are far too many to mine, but each concept needs only a few. All its concepts are true
+// A context that gets its columns as concepts call for them. The patterns may be far too many
+// to mine, but each concept needs only a few. All its concepts are true
 // ones.
 class LazyContext {
  public:
@@ -46,6 +46,7 @@ class LazyContext {
   void add_patterns(std::vector<RunPatterns> groups);
   void match(const std::vector<Request>& requests);
   void add_column(Buffer<Index> rows, Extent extent);
+  void take_bytes(std::size_t bytes);
 
   const Corpus& corpus_;
   Executor& executor_;
