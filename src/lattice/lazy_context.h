@@ -16,9 +16,8 @@
 
 namespace seqsift::lattice {
 
-// A context that gets its columns as concepts call for them. The patterns may be far too many
-// to mine, but each concept needs only a few. All its concepts are true
-// ones.
+// A context that gets its columns as concepts call for them. The patterns may be far too many to
+// mine, but each concept needs only a few. All its concepts are true ones.
 class LazyContext {
  public:
   LazyContext(const Corpus& corpus, const Limits& limits, Executor& executor);
