@@ -1,20 +1,5 @@
 # What must hold for every kind of result.
 
-every_result <- function() {
-  set.seed(1)
-  x <- seqsift::simulate_sequences(40, 6, 3, attributes = 3)
-  subgroups <- seqsift::find_subgroups(x, permutations = 19)
-  graph <- seqsift::flow_graph(x, at = 1:3)
-  flowers <- datasets::iris[seq(1, 150, 3), ]
-  list(
-    x, seqsift::fit_markov(x), subgroups, seqsift::profile_members(subgroups, 1),
-    seqsift::pattern_lattice(x, min_support = 4), seqsift::stable_patterns(x, top = 5), graph,
-    seqsift::find_episodes(graph), seqsift::validate_episodes(graph, folds = 2),
-    seqsift::ant_clusters(flowers[1:4], moves = 2e4, colonies = 2),
-    seqsift::cluster_stages(flowers, list(sepal = 1:2, petal = 3:4), "Species", moves = 2e4)
-  )
-}
-
 # Everything that a user can read off a result.
 readout <- function(result) {
   attempt <- function(expr) tryCatch(expr, seqsift_error_argument = conditionMessage)
