@@ -98,5 +98,6 @@ describe_value <- function(value) {
   if (is.null(value) || (is.atomic(value) && length(value) == 1 && !is.object(value))) {
     return(deparse(value, control = NULL)[1])
   }
-  paste0("a <", class(value)[1], "> of length ", length(value))
+  type <- class(value)[1]
+  paste0(if (grepl("^[aeiou]", type)) "an <" else "a <", type, "> of length ", length(value))
 }

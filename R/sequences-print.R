@@ -20,6 +20,7 @@ sequences_title <- function(x, facts) {
 
 # Prints as many of `values` as fit on one line after `lead`, out of `total`.
 print_fitting <- function(lead, values, total = length(values), separator = ", ") {
+  force(total)
   lead <- escape_controls(lead)
   room <- getOption("width") - text_width(enc2native(lead))
   values <- escape_controls(utils::head(values, max(room, 1)))

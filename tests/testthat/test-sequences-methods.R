@@ -59,6 +59,13 @@ test_that("printing is bounded and fits the console", {
   expect_lte(max(nchar(lines, "width")), 80)
 })
 
+test_that("printing counts all the states that it leaves out", {
+  many <- as_sequences(rep(list(paste0("s", 1:600)), 3))
+  line <- grep("^States", utils::capture.output(many), value = TRUE)
+  shown <- lengths(strsplit(line, ", "))
+  expect_match(line, paste0(" ", 600 - shown, " more$"))
+})
+
 test_that("a damaged object gets an error", {
   edits <- list(codes = c(x$codes[-1], 9L), lengths = c(9L, 9L, 9L), id = 1, labels = "a")
   for (field in names(edits)) {
