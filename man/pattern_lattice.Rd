@@ -94,8 +94,9 @@ length of the runs. \code{stable_patterns()} then finds only those that it needs
 years of monthly states. A lattice of such data needs a high \code{min_support}. Where runs make the
 search too long, it stops with an error after some ten billion steps, or more for large data;
 \code{pattern_lattice()} goes on if you give \code{max_concepts}. \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}}
-avoids all this. Sequences of hundreds of itemsets or taxonomy nodes can take minutes even
-without runs, and even if their lattice is small.
+avoids all this. Elements of dozens of items, such as a day in hospital, also need a high
+\code{min_support} for a lattice. Below it, the search can take minutes before it ends or is refused.
+So can sequences of hundreds of itemsets or taxonomy nodes, even if their lattice is small.
 
 Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 a concept. Their lattice can then be built only with a \code{min_support} close to all sequences, and

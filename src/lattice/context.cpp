@@ -63,6 +63,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
 
   void visit(PatternNode& node, std::vector<PatternNode>& stack) {
     effort_ += kEffortPerNode + node.occurrences.size() * (node.open.size() + 1);
+    effort_ += tree_.take_merging_effort();
     if (effort_ > (std::size_t{1} << 16U)) report_spending();
     if (node.length < corpus_.min_length) {
       // Of the long enough patterns beyond a rare one, only the most general can be covers.

@@ -6,6 +6,7 @@
 
 #include "lattice/bit_builder.h"
 #include "lattice/list_builder.h"
+#include "lattice/numbering.h"
 #include "lattice/tasks.h"
 #include "lattice/word_search.h"
 
@@ -77,6 +78,16 @@ bool log_all_concepts(const Corpus& corpus, const Context& context, Index min_su
                 });
   for (Searcher& searcher : searchers) searcher.log.move_blocks_to(blocks);
   return top_has_pattern;
+}
+
+std::optional<Concepts> concepts_of(const Corpus& corpus, const Context& context, Index min_support,
+                                    const Limits& limits, Executor& executor) {
+  std::vector<ConceptBlock> blocks;
+  const bool top_has_pattern =
+      log_all_concepts(corpus, context, min_support, limits, blocks, executor);
+  std::optional<Concepts> concepts = number_concepts(blocks, context, min_support, executor);
+  if (concepts) concepts->top_has_pattern = top_has_pattern;
+  return concepts;
 }
 
 }  // namespace seqsift::lattice

@@ -268,7 +268,7 @@ Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& execu
   const auto meet = [&](std::size_t effort) {
     return meet_rows(corpus, extents, effort, executor);
   };
-  if (!corpus.generalises_runs()) return mine(kAnyEffort);
+  if (corpus.alphabet.is_flat()) return mine(kAnyEffort);
   return take_turns(corpus, first_mining_for(extents.size(), corpus), kUsualTurns, mine, meet);
 }
 

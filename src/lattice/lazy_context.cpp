@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lattice/errors.h"
+#include "lattice/general_patterns.h"
 
 namespace seqsift::lattice {
 
@@ -21,27 +22,12 @@ LazyContext::LazyContext(const Corpus& corpus, const Limits& limits, Executor& e
       all_rows_(corpus.all_rows()),
       columns_(corpus),
       refined_(corpus) {
-  add_general_patterns();
-}
-
-// Those that have no generalisation: the shortest ones with one root in each element.
-void LazyContext::add_general_patterns() {
-  std::vector<std::pair<RunPattern, std::vector<Index>>> stack{{{}, all_rows_}};
-  while (!stack.empty()) {
-    const auto [prefix, holders] = std::move(stack.back());
-    stack.pop_back();
-    for (const Trait& trait : traits_) {
-      if (!trait.is_root()) continue;
-      RunPattern pattern = prefix;
-      extend(pattern, trait.element, 1);
-      std::vector<Index> rows = text_.rows_with(pattern, holders, meeters_[0].pacer());
-      if (length_of(pattern) == corpus_.min_length) {
-        add_column({rows.begin(), rows.end()}, corpus_.extent_of(rows));
-      } else if (!rows.empty()) {
-        stack.emplace_back(std::move(pattern), std::move(rows));
-      }
+  for_each_general_column(corpus, traits_, meeters_[0].pacer(), [this](Indices rows) {
+    const Index known = column_count();
+    if (columns_.insert(rows, corpus_.extent_of(rows)) == known) {
+      take_bytes(Context::bytes_for(rows));
     }
-  }
+  });
 }
 
 bool LazyContext::refine(const Lists& extents) {
@@ -75,8 +61,10 @@ std::vector<std::uint8_t> LazyContext::add_covers(const Lists& extents, bool ins
     if (rows.empty()) return;
     RowMeeter& meeter = meeters_[worker];
     const RunPatterns& intent = meeter.intent(rows, core);
-    // The more rows, the dearer the other way.
-    const std::size_t most_steps = (std::size_t{1} << 17U) + 256 * rows.size();
+    // The more text, the dearer the other way.
+    std::size_t runs = 0;
+    for (const Index row : rows) runs += text_[row].size();
+    const std::size_t most_steps = ((std::size_t{1} << 17U) + 64 * runs) * (insists ? 16 : 1);
     std::optional<RunPatterns> border = find_border(intent, traits_, text_, elements_,
                                                     corpus_.min_length, most_steps, meeter.pacer());
     found[at] = border ? std::move(*border) : meeter.cover_patterns(rows, insists);

@@ -40,7 +40,6 @@ class LazyContext {
     bool holds_previous;
   };
 
-  void add_general_patterns();
   std::vector<std::uint8_t> add_covers(const Lists& extents, bool insists);
   void add_patterns(std::vector<RunPatterns> groups);
   void match(const std::vector<Request>& requests);

@@ -9,6 +9,7 @@ namespace {
 
 // 1 GB of occurrences in the branches of one node.
 constexpr std::size_t kMaxBufferedOccurrences = std::size_t{1} << 27U;
+constexpr std::size_t kMergeStepsPerEffort = 4;
 
 }  // namespace
 
@@ -78,6 +79,7 @@ bool PatternTree::meet(Occurrences occurrences, Index offset, Index known_count)
     uniform = false;
     if (!narrow || (mask & ~alphabet_.mask(state)) != 0) {
       pacer_.count(common_.size());
+      merging_effort_ += (common_.size() + alphabet_.features(state).size()) / kMergeStepsPerEffort;
       keep_shared(common_, alphabet_.features(state));
       mask &= alphabet_.mask(state);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "lattice/corpus.h"
@@ -94,6 +95,9 @@ class PatternTree {
   // The features of one open element. They last until the next call.
   Indices features(const PatternNode& node, PatternNode::OpenElement element);
 
+  // What long lists of features have cost since the last call, in the units of Context::effort.
+  std::size_t take_merging_effort() { return std::exchange(merging_effort_, 0); }
+
  private:
   bool has_plain_runs() const { return alphabet_.is_flat() && !corpus_.run_left.empty(); }
   Buffer<Occurrence> windows(Indices rows);
@@ -124,6 +128,7 @@ class PatternTree {
   const Corpus& corpus_;
   const Alphabet& alphabet_;
   Pacer pacer_;
+  std::size_t merging_effort_ = 0;
   std::vector<Index> common_;
   std::vector<Branch> branches_;
   Buffer<Occurrence> buffer_;

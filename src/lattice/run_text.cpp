@@ -1,12 +1,30 @@
 #include "lattice/run_text.h"
 
+#include <array>
+
 namespace seqsift::lattice {
+namespace {
+
+constexpr std::size_t kMostMaskWords = 16;
+
+// Long rows would fill a narrow mask, and short ones are quicker to read than a wide one.
+std::size_t mask_words_for(const Corpus& corpus) {
+  std::size_t words = 1;
+  while (words < kMostMaskWords && words * kWordBits < corpus.alphabet.feature_count() &&
+         words * corpus.row_count() < corpus.text.size()) {
+    words *= 2;
+  }
+  return words;
+}
+
+}  // namespace
 
 RunText::RunText(const Corpus& corpus, Elements& elements, Executor& executor)
     : is_narrow_(corpus.alphabet.is_narrow()),
       blocks_(part_count(corpus.text.size(), executor)),
       rows_(corpus.row_count()),
-      masks_(corpus.row_count(), 0) {
+      mask_words_(mask_words_for(corpus)),
+      masks_(corpus.row_count() * mask_words_, 0) {
   executor.for_each(blocks_.size(), [&](std::size_t part, std::size_t) {
     const auto first = static_cast<Index>(rows_.size() * part / blocks_.size());
     const auto last = static_cast<Index>(rows_.size() * (part + 1) / blocks_.size());
@@ -25,12 +43,18 @@ RunText::RunText(const Corpus& corpus, Elements& elements, Executor& executor)
         if (element == nullptr) element = elements[corpus.alphabet.features(state)];
         if (runs.size() == start || runs.back().element != element) runs.push_back({element, 0});
         runs.back().end = end;
-        masks_[row] |= element->mask;
+        add_to_mask(element, &masks_[row * mask_words_]);
       }
       rows_[row] = {runs.data() + start, runs.size() - start};
     }
     blocks_[part] = std::move(runs);
   });
+}
+
+inline void RunText::add_to_mask(const Element* element, Word* mask) const {
+  for (const Index feature : element->features) {
+    set_bit(mask, feature & (mask_words_ * kWordBits - 1));
+  }
 }
 
 // A run of the pattern that meets a run which does not hold it must start after that one.
@@ -69,11 +93,12 @@ bool RunText::holds(Runs text, Runs pattern, Pacer& pacer) const {
 }
 
 std::vector<Index> RunText::rows_with(Runs pattern, Indices rows, Pacer& pacer) const {
-  Word mask = 0;
-  for (const Run& run : pattern) mask |= run.element->mask;
+  std::array<Word, kMostMaskWords> mask{};
+  for (const Run& run : pattern) add_to_mask(run.element, mask.data());
   std::vector<Index> holders;
   for (const Index row : rows) {
-    if ((mask & ~masks_[row]) == 0 && holds((*this)[row], pattern, pacer)) holders.push_back(row);
+    const bool has_features = is_subset(mask.data(), &masks_[row * mask_words_], mask_words_);
+    if (has_features && holds((*this)[row], pattern, pacer)) holders.push_back(row);
   }
   pacer.count(rows.size());
   return holders;

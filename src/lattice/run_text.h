@@ -60,10 +60,13 @@ class RunText {
   std::vector<Index> rows_with(Runs pattern, Indices rows, Pacer& pacer) const;
 
  private:
+  void add_to_mask(const Element* element, Word* mask) const;
+
   bool is_narrow_;
   std::vector<Buffer<Run>> blocks_;
   std::vector<Runs> rows_;
-  // By row, as in Alphabet::mask().
+  // Each row has a mask of so many words, a power of two, in which its features are set.
+  std::size_t mask_words_;
   std::vector<Word> masks_;
 };
 

@@ -1,4 +1,5 @@
-# Long runs with a taxonomy or itemsets have too many patterns to mine, and take another way.
+# Large itemsets, and long runs with a taxonomy or itemsets, have too many patterns to mine, and
+# take another way.
 
 test_that("the stable concepts of runs are those of the mined lattice and of brute force", {
   set.seed(8)
@@ -58,4 +59,21 @@ test_that("six years of monthly states work with a taxonomy, on any threads", {
   expect_identical(apply(unname(predict(stable, x)), 2, which), all_members(stable))
   exact <- stability(stable, log = TRUE)
   expect_true(all(exact >= stable$log_stability_lower - 1e-9 & exact <= stable$delta))
+})
+
+test_that("days with dozens of hospital activities have patterns that their members hold", {
+  skip_if_not_installed("eventdataR")
+  log <- as.data.frame(eventdataR::hospital)
+  id <- as.integer(factor(log$case_id))
+  days <- data.frame(id, day = as.Date(log$timestamp), activity = log$activity)
+  x <- read_quietly(days, "id", time = "day", items = "activity")
+  stable <- stable_patterns(x, 10, min_length = 2)
+  expect_true(all(nzchar(tidy(stable)$pattern)))
+  expect_identical(apply(unname(predict(stable, x)), 2, which), all_members(stable))
+
+  lattice <- pattern_lattice(x, 2, min_support = 0.5)
+  rows <- which(lattice$support > 0 & nzchar(tidy(lattice)$pattern))
+  expect_gt(length(rows), 2)
+  held <- apply(unname(predict(lattice, x, i = rows)), 2, which)
+  expect_identical(held, all_members(lattice)[rows])
 })
