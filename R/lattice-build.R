@@ -150,7 +150,8 @@ lattice_min_support <- function(min_support, count) {
 # run_core(), with the faults that only lattices have.
 run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}.",
                              max_concepts = NULL) {
-  shorter_runs <- "Shorter runs help most: see {.arg collapse} in {.fn as_sequences}."
+  causes <- "Large itemsets multiply the patterns, and so do long runs of itemsets or taxonomy
+             nodes: see {.arg collapse} in {.fn as_sequences}."
   run_core(withCallingHandlers(
     expr,
     `seqsift::lattice::TooManyConcepts` = function(error) {
@@ -165,7 +166,7 @@ run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}
       stop_seqsift(c(conditionMessage(error), i = advice), "limit")
     },
     `seqsift::lattice::OutOfEffort` = function(error) {
-      stop_seqsift(c(conditionMessage(error), i = advice, i = shorter_runs), "limit")
+      stop_seqsift(c(conditionMessage(error), i = advice, i = causes), "limit")
     },
     `seqsift::lattice::Damaged` = function(error) stop_damaged("pattern_lattice"),
     `Rcpp::index_out_of_bounds` = function(error) stop_damaged("pattern_lattice")

@@ -39,6 +39,7 @@ std::optional<Concepts> build_unless_hopeless(const Corpus& corpus, Index min_su
   constexpr std::size_t kLazySteps = 4;
   const Index half = corpus.sequence_count() / 2;
   Index frequent = half;
+  int turns = 0;
   for (limits.effort = first_effort(corpus);; limits.effort *= kGrowth) {
     if (const std::optional<Context> all = try_mining(corpus, min_support, limits, executor)) {
       return concepts_of(corpus, *all, min_support, limits, executor);
@@ -61,7 +62,7 @@ std::optional<Concepts> build_unless_hopeless(const Corpus& corpus, Index min_su
       return build_lazily(corpus, min_support, limits.with_effort(kLazySteps * limits.effort),
                           executor);
     } catch (const TooManyPatterns&) {
-      continue;
+      if (++turns == limits.turns) throw;
     }
   }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <cstddef>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -21,7 +23,8 @@ struct Element {
 class Elements {
  public:
   const Element* operator[](Indices features);
-  // The features that both have, and those that either has.
+  // The features that both have, and those that either has. Large itemsets have ever more of these,
+  // so past a limit on memory both throw TooManyPatterns.
   const Element* meet(const Element* left, const Element* right);
   const Element* join(const Element* left, const Element* right);
 
@@ -29,6 +32,9 @@ class Elements {
   std::vector<Index> sort_into(Lists& sorted) const;
 
  private:
+  const Element* within_limit(Indices features);
+
+  std::atomic<std::size_t> bytes_{0};
   std::mutex mutex_;
   std::map<std::vector<Index>, Element> elements_;
 };

@@ -16,7 +16,7 @@ struct TooManyPatterns : Error {
 };
 // Mining has used up the effort that it was allowed.
 struct OutOfEffort : TooManyPatterns {
-  OutOfEffort() : TooManyPatterns("search, since any part of a long run may be generalised") {}
+  OutOfEffort() : TooManyPatterns("search") {}
 };
 struct Damaged : Error {
   Damaged() : Error("The object was edited or is damaged.") {}
