@@ -90,13 +90,13 @@ distinct elements 50 million items and ancestors in all.
 
 Long runs of one state, or of a short cycle, are cheap for plain states. With itemsets or a
 taxonomy, any part of a run may be generalised, so the patterns grow exponentially with the
-length of the runs. \code{stable_patterns()} then finds only those that it needs, and copes with
-years of monthly states. A lattice of such data needs a high \code{min_support}. Where runs make the
-search too long, it stops with an error after some ten billion steps, or more for large data;
-\code{pattern_lattice()} goes on if you give \code{max_concepts}. \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}}
-avoids all this. Elements of dozens of items, such as a day in hospital, also need a high
-\code{min_support} for a lattice. Below it, the search can take minutes before it ends or is refused.
-So can sequences of hundreds of itemsets or taxonomy nodes, even if their lattice is small.
+length of the runs; \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}} avoids that. They also do with the size
+of the itemsets. \code{stable_patterns()} finds only those that it needs, and copes with years of
+monthly states, or with days of dozens of hospital activities. A lattice of such data needs a
+high \code{min_support}. Where the search is too long, it stops with an error after some ten billion
+steps, or more for large data, which can take minutes; \code{pattern_lattice()} goes on if you give
+\code{max_concepts}. There is no such stop for \code{stable_patterns()} without long runs. Sequences of
+hundreds of itemsets or taxonomy nodes can take minutes, even if their lattice is small.
 
 Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 a concept. Their lattice can then be built only with a \code{min_support} close to all sequences, and

@@ -76,10 +76,15 @@ if (grepl(chosen, "runs")) {
     node = c("school", "FE", "HE", "employment", "training", "joblessness", "study", "work"),
     parent = c("study", "study", "study", "work", "work", "any", "any", "any")
   )
+  log <- as.data.frame(eventdataR::hospital)
+  log <- data.frame(id = log$case_id, day = as.Date(log$timestamp), activity = log$activity)
+  days <- suppressWarnings(as_sequences(log, "id", time = "day", items = "activity"))
   calls <- alist(
     stable_patterns(months), stable_patterns(months, taxonomy = groups),
     stable_patterns(months, 1000, taxonomy = groups),
-    pattern_lattice(months, min_support = 0.6, taxonomy = groups)
+    pattern_lattice(months, min_support = 0.6, taxonomy = groups),
+    stable_patterns(days), stable_patterns(days, min_length = 3),
+    pattern_lattice(days, min_support = 0.55), pattern_lattice(days, 2, min_support = 0.4)
   )
   report(data.frame(
     call = vapply(calls, deparse1, ""),

@@ -10,6 +10,8 @@ namespace {
 
 // The patterns that an intent lost last are in most of its rows, so they are tried as covers.
 constexpr std::size_t kGuesses = 64;
+// Finding an element takes a lock and a search.
+constexpr std::size_t kStepsPerLookup = 64;
 
 }  // namespace
 
@@ -169,6 +171,7 @@ const Element* RowMeeter::meet(const Element* left, const Element* right) {
   if (left == right) return left;
   Meeting& meeting = meetings_[(left->number * 37 + right->number) % meetings_.size()];
   if (meeting.left != left || meeting.right != right) {
+    pacer_.count(kStepsPerLookup + left->features.size() + right->features.size());
     const Element* const shared = elements_.meet(left, right);
     meeting = {left, right, shared->features.empty() ? nullptr : shared};
   }
