@@ -20,7 +20,7 @@ seqsift::markov::RandomChain random_chain_of(const Rcpp::List& chain) {
   return {key("start"), key("transitions"), Rcpp::as<std::int32_t>(chain["order"])};
 }
 
-seqsift::markov::CellCounts cells_of(const Rcpp::List& chain) {
+seqsift::markov::CellCounts cell_counts_of(const Rcpp::List& chain) {
   const Rcpp::List cells = chain["cells"];
   return {seqsift::integers(cells["order"]),   seqsift::integers(cells["state"]),
           seqsift::integers(cells["context"]), seqsift::integers(cells["shorter"]),
@@ -47,7 +47,7 @@ Rcpp::IntegerVector cpp_simulate_planted(const Rcpp::List& global, const Rcpp::L
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector cpp_simulate_fitted(const Rcpp::List& chain, SEXP lengths, double seed,
                                         const Rcpp::List& control) {
-  const seqsift::markov::FittedChain fitted(cells_of(chain), seqsift::markov::AtEnd::kStop);
+  const seqsift::markov::FittedChain fitted(cell_counts_of(chain), seqsift::markov::AtEnd::kStop);
   Rcpp::IntegerVector codes = codes_for(seqsift::integers(lengths));
   seqsift::Executor executor = seqsift::executor_of(control);
   seqsift::markov::simulate_fitted(fitted, seqsift::integers(lengths), seqsift::seed_of(seed),
@@ -60,13 +60,13 @@ Rcpp::List cpp_long_run(const Rcpp::List& chain, bool restart, const Rcpp::List&
   using seqsift::markov::AtEnd;
   seqsift::Executor executor = seqsift::executor_of(control);
   const seqsift::markov::LongRun result = seqsift::markov::long_run(
-      {cells_of(chain), restart ? AtEnd::kRestart : AtEnd::kStay}, executor);
+      {cell_counts_of(chain), restart ? AtEnd::kRestart : AtEnd::kStay}, executor);
   return Rcpp::List::create(Rcpp::Named("shares") = result.shares,
                             Rcpp::Named("classes") = static_cast<int>(result.closed_classes));
 }
 
 // [[Rcpp::export(rng = false)]]
-bool cpp_is_chain_intact(const Rcpp::List& chain) { return cells_of(chain).is_intact(); }
+bool cpp_is_chain_intact(const Rcpp::List& chain) { return cell_counts_of(chain).is_intact(); }
 
 // Whether a state follows a state in some sequence whose weight is not 0.
 // [[Rcpp::export(rng = false)]]

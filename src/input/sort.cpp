@@ -12,7 +12,7 @@
 namespace seqsift::input {
 namespace {
 
-constexpr std::size_t kAhead = 32;
+constexpr std::size_t kRowsAhead = 32;
 
 std::size_t place_of(std::int32_t row) { return static_cast<std::size_t>(row) - 1; }
 
@@ -135,8 +135,8 @@ void sort_rows(Span<const std::int32_t> group, Span<const std::int32_t> sizes,
   std::vector<std::int32_t> next(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), next.begin(), 0);
   for_each_index(group.size(), executor, [&](std::size_t at) {
-    if (at + kAhead < group.size() && group[at + kAhead] > 0) {
-      __builtin_prefetch(rows.data() + next[place_of(group[at + kAhead])], 1);
+    if (at + kRowsAhead < group.size() && group[at + kRowsAhead] > 0) {
+      __builtin_prefetch(rows.data() + next[place_of(group[at + kRowsAhead])], 1);
     }
     if (group[at] > 0) rows[next[place_of(group[at])]++] = static_cast<std::int32_t>(at + 1);
   });
@@ -192,7 +192,7 @@ std::vector<std::int32_t> rank_texts(Span<const char* const> texts, Span<std::in
       return texts[place_of(part.rows[at].row)] + part.depth;
     };
     for_each_index(part.rows.size(), executor, [&](std::size_t at) {
-      if (at + kAhead < part.rows.size()) __builtin_prefetch(rest(at + kAhead));
+      if (at + kRowsAhead < part.rows.size()) __builtin_prefetch(rest(at + kRowsAhead));
       part.rows[at].key = leading_bytes(rest(at));
     });
     sort_by_key(part.rows, scratch, executor);
