@@ -205,12 +205,12 @@ cpp_describe_paths <- function(paths, names) {
     .Call(`_seqsift_cpp_describe_paths`, paths, names)
 }
 
-cpp_pattern_lattice <- function(model, min_support, max_concepts, control) {
-    .Call(`_seqsift_cpp_pattern_lattice`, model, min_support, max_concepts, control)
+cpp_pattern_lattice <- function(model, min_support, limits, control) {
+    .Call(`_seqsift_cpp_pattern_lattice`, model, min_support, limits, control)
 }
 
-cpp_stable_patterns <- function(model, top, control) {
-    .Call(`_seqsift_cpp_stable_patterns`, model, top, control)
+cpp_stable_patterns <- function(model, top, limits, control) {
+    .Call(`_seqsift_cpp_stable_patterns`, model, top, limits, control)
 }
 
 cpp_concept_members <- function(lattice, concepts, control) {
@@ -225,8 +225,8 @@ cpp_concept_text <- function(lattice, concepts, labels, always_braces, brief_byt
     .Call(`_seqsift_cpp_concept_text`, lattice, concepts, labels, always_braces, brief_bytes, control)
 }
 
-cpp_log_stability <- function(lattice, concepts, control) {
-    .Call(`_seqsift_cpp_log_stability`, lattice, concepts, control)
+cpp_log_stability <- function(lattice, concepts, limits, control) {
+    .Call(`_seqsift_cpp_log_stability`, lattice, concepts, limits, control)
 }
 
 cpp_covers_among <- function(lattice, concepts, control) {

@@ -93,9 +93,9 @@ pattern_lattice <- function(x, min_length = 1, min_support = 1, taxonomy = NULL,
   model <- lattice_model(x, min_length, taxonomy)
   control <- core_control(threads, "Finding concepts")
   min_support <- lattice_min_support(min_support, length(x))
-  limit <- if (is.null(max_concepts)) NA_real_ else check_number(max_concepts, 1)
+  limits <- lattice_limits(max_concepts)
   fields <- run_lattice_core(
-    cpp_pattern_lattice(model, min_support, limit, control),
+    cpp_pattern_lattice(model, min_support, limits, control),
     advice = "Use {.fn stable_patterns} for the most stable concepts, or raise {.arg min_support}
               or {.arg min_length}.",
     max_concepts = max_concepts
@@ -111,8 +111,9 @@ stable_patterns <- function(x, top = 50, min_length = 1, taxonomy = NULL,
   model <- lattice_model(x, min_length, taxonomy)
   control <- core_control(threads, "Finding concepts")
   top <- as.integer(min(check_number(top, 1, whole = TRUE), .Machine$integer.max))
+  limits <- lattice_limits()
   fields <- run_lattice_core(
-    cpp_stable_patterns(model, top, control),
+    cpp_stable_patterns(model, top, limits, control),
     advice = "Lower {.arg top}, or use shorter sequences or fewer items."
   )
   rlang::inject(
@@ -147,6 +148,15 @@ lattice_min_support <- function(min_support, count) {
   as.integer(max(1, ceiling(if (min_support < 1) round(min_support * count, 6) else min_support)))
 }
 
+lattice_limits <- function(max_concepts = NULL) {
+  most <- 2^31 - 2
+  concepts <- if (is.null(max_concepts)) most else min(check_number(max_concepts, 1), most)
+  # Generous enough that a given count decides, while patterns still cannot fill all memory.
+  bytes <- max(2^31, if (!is.null(max_concepts)) 1024 * concepts)
+  patience <- check_number(getOption("seqsift.patience", 1), 0, arg = "seqsift.patience")
+  list(concepts = concepts, bytes = bytes, patience = patience)
+}
+
 # run_core(), with the faults that only lattices have.
 run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}.",
                              max_concepts = NULL) {
@@ -166,7 +176,8 @@ run_lattice_core <- function(expr, advice = "Choose fewer concepts with {.arg i}
       stop_seqsift(c(conditionMessage(error), i = advice), "limit")
     },
     `seqsift::lattice::OutOfEffort` = function(error) {
-      stop_seqsift(c(conditionMessage(error), i = advice, i = causes), "limit")
+      longer <- "To search without this limit, set {.code options(seqsift.patience = Inf)}."
+      stop_seqsift(c(conditionMessage(error), i = advice, i = causes, i = longer), "limit")
     },
     `seqsift::lattice::Damaged` = function(error) stop_damaged("pattern_lattice"),
     `Rcpp::index_out_of_bounds` = function(error) stop_damaged("pattern_lattice")

@@ -97,7 +97,8 @@ concept_intents <- function(x, concepts) {
 stability <- function(lattice, i = NULL, log = FALSE) {
   check_lattice(lattice)
   check_flag(log)
-  log_stability <- ask_lattice(cpp_log_stability, lattice, check_concepts(i, lattice))
+  limits <- lattice_limits()
+  log_stability <- ask_lattice(cpp_log_stability, lattice, check_concepts(i, lattice), limits)
   log_stability <- pmax(log_stability, 0)
   if (log) log_stability else 1 - 2^-log_stability
 }

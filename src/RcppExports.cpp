@@ -611,27 +611,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_pattern_lattice
-Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, double max_concepts, const Rcpp::List& control);
-RcppExport SEXP _seqsift_cpp_pattern_lattice(SEXP modelSEXP, SEXP min_supportSEXP, SEXP max_conceptsSEXP, SEXP controlSEXP) {
+Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, const Rcpp::List& limits, const Rcpp::List& control);
+RcppExport SEXP _seqsift_cpp_pattern_lattice(SEXP modelSEXP, SEXP min_supportSEXP, SEXP limitsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< int >::type min_support(min_supportSEXP);
-    Rcpp::traits::input_parameter< double >::type max_concepts(max_conceptsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pattern_lattice(model, min_support, max_concepts, control));
+    rcpp_result_gen = Rcpp::wrap(cpp_pattern_lattice(model, min_support, limits, control));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_stable_patterns
-Rcpp::List cpp_stable_patterns(const Rcpp::List& model, int top, const Rcpp::List& control);
-RcppExport SEXP _seqsift_cpp_stable_patterns(SEXP modelSEXP, SEXP topSEXP, SEXP controlSEXP) {
+Rcpp::List cpp_stable_patterns(const Rcpp::List& model, int top, const Rcpp::List& limits, const Rcpp::List& control);
+RcppExport SEXP _seqsift_cpp_stable_patterns(SEXP modelSEXP, SEXP topSEXP, SEXP limitsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< int >::type top(topSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_stable_patterns(model, top, control));
+    rcpp_result_gen = Rcpp::wrap(cpp_stable_patterns(model, top, limits, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -675,14 +676,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_log_stability
-std::vector<double> cpp_log_stability(const Rcpp::List& lattice, SEXP concepts, const Rcpp::List& control);
-RcppExport SEXP _seqsift_cpp_log_stability(SEXP latticeSEXP, SEXP conceptsSEXP, SEXP controlSEXP) {
+std::vector<double> cpp_log_stability(const Rcpp::List& lattice, SEXP concepts, const Rcpp::List& limits, const Rcpp::List& control);
+RcppExport SEXP _seqsift_cpp_log_stability(SEXP latticeSEXP, SEXP conceptsSEXP, SEXP limitsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type lattice(latticeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type concepts(conceptsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_log_stability(lattice, concepts, control));
+    rcpp_result_gen = Rcpp::wrap(cpp_log_stability(lattice, concepts, limits, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -986,11 +988,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_seqsift_cpp_join_states", (DL_FUNC) &_seqsift_cpp_join_states, 3},
     {"_seqsift_cpp_describe_paths", (DL_FUNC) &_seqsift_cpp_describe_paths, 2},
     {"_seqsift_cpp_pattern_lattice", (DL_FUNC) &_seqsift_cpp_pattern_lattice, 4},
-    {"_seqsift_cpp_stable_patterns", (DL_FUNC) &_seqsift_cpp_stable_patterns, 3},
+    {"_seqsift_cpp_stable_patterns", (DL_FUNC) &_seqsift_cpp_stable_patterns, 4},
     {"_seqsift_cpp_concept_members", (DL_FUNC) &_seqsift_cpp_concept_members, 3},
     {"_seqsift_cpp_concept_intents", (DL_FUNC) &_seqsift_cpp_concept_intents, 3},
     {"_seqsift_cpp_concept_text", (DL_FUNC) &_seqsift_cpp_concept_text, 6},
-    {"_seqsift_cpp_log_stability", (DL_FUNC) &_seqsift_cpp_log_stability, 3},
+    {"_seqsift_cpp_log_stability", (DL_FUNC) &_seqsift_cpp_log_stability, 4},
     {"_seqsift_cpp_covers_among", (DL_FUNC) &_seqsift_cpp_covers_among, 3},
     {"_seqsift_cpp_concept_relatives", (DL_FUNC) &_seqsift_cpp_concept_relatives, 4},
     {"_seqsift_cpp_predict_concepts", (DL_FUNC) &_seqsift_cpp_predict_concepts, 4},

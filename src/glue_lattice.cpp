@@ -66,6 +66,12 @@ Corpus corpus_of(const Rcpp::List& model, Executor& executor) {
   return {store_of(model["sequences"]), alphabet_of(model["alphabet"]), min_length[0], executor};
 }
 
+// From lattice_limits() in R.
+Limits limits_of(const Rcpp::List& limits) {
+  return {Rcpp::as<std::size_t>(limits["concepts"]), Rcpp::as<std::size_t>(limits["bytes"]),
+          kAnyEffort, Rcpp::as<double>(limits["patience"])};
+}
+
 StoredConcepts stored_concepts(const Rcpp::List& lattice) {
   const SEXP covers = lattice["lower_covers"];
   return {indices(lattice["support"]),
@@ -130,32 +136,24 @@ void mark_sequences(const Corpus& corpus, const std::vector<Index>& counts, std:
 
 using namespace seqsift::lattice;
 
-// A `max_concepts` of NA allows what fits in about 2 GB.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, double max_concepts,
+Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, const Rcpp::List& limits,
                                const Rcpp::List& control) {
-  Limits limits;
-  if (!ISNAN(max_concepts)) {
-    // Generous enough that the count decides, while patterns still cannot fill all memory.
-    constexpr std::size_t kBytesPerConcept = 1024;
-    limits.concepts =
-        static_cast<std::size_t>(std::min(max_concepts, static_cast<double>(limits.concepts)));
-    limits.bytes = std::max(limits.bytes, limits.concepts * kBytesPerConcept);
-    // These take years.
-    limits.turns = 12;
-  }
   seqsift::Executor executor = seqsift::executor_of(control);
   Corpus corpus = corpus_of(model, executor);
-  return to_fields(build_lattice(corpus, static_cast<Index>(min_support), limits, executor), true,
-                   executor);
+  return to_fields(
+      build_lattice(corpus, static_cast<Index>(min_support), limits_of(limits), executor), true,
+      executor);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_stable_patterns(const Rcpp::List& model, int top, const Rcpp::List& control) {
+Rcpp::List cpp_stable_patterns(const Rcpp::List& model, int top, const Rcpp::List& limits,
+                               const Rcpp::List& control) {
   seqsift::Executor executor = seqsift::executor_of(control);
   const Corpus corpus = corpus_of(model, executor);
-  return to_fields(find_stable_concepts(corpus, static_cast<Index>(top), executor), false,
-                   executor);
+  return to_fields(
+      find_stable_concepts(corpus, static_cast<Index>(top), limits_of(limits), executor), false,
+      executor);
 }
 
 // By sequence, whether it is in any of the concepts.
@@ -219,9 +217,10 @@ Rcpp::CharacterVector cpp_concept_text(const Rcpp::List& lattice, SEXP concepts,
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_log_stability(const Rcpp::List& lattice, SEXP concepts,
-                                      const Rcpp::List& control) {
+                                      const Rcpp::List& limits, const Rcpp::List& control) {
   Selection selection(lattice, concepts, control);
-  return log_stabilities(selection.corpus, selection.extents(), selection.executor);
+  return log_stabilities(selection.corpus, selection.extents(), limits_of(limits),
+                         selection.executor);
 }
 
 // The order among some concepts alone, as positions in `concepts`.

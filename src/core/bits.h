@@ -14,6 +14,9 @@ inline std::size_t words_for(std::size_t bits) { return (bits + kWordBits - 1) /
 inline void set_bit(Word* words, std::size_t bit) {
   words[bit / kWordBits] |= Word{1} << (bit % kWordBits);
 }
+inline bool has_bit(const Word* words, std::size_t bit) {
+  return ((words[bit / kWordBits] >> (bit % kWordBits)) & 1U) != 0;
+}
 
 template <typename Visit>
 void for_each_bit(const Word* words, std::size_t word_count, Visit visit) {

@@ -16,73 +16,43 @@
 namespace seqsift::lattice {
 namespace {
 
-// The first try, in the units of Context::effort.
-std::size_t first_effort(const Corpus& corpus) { return (1U << 26U) + 64 * corpus.text.size(); }
-
-std::optional<Context> try_mining(const Corpus& corpus, Index min_support, const Limits& limits,
-                                  Executor& executor) {
+// The concepts of the frequent patterns alone are all in the lattice, so they may show that it
+// passes the limits. Mines from the support `frequent` down, and leaves there the first that
+// failed.
+void refuse_if_hopeless(const Corpus& corpus, Index min_support, Index& frequent,
+                        const Limits& limits, Executor& executor) {
   const std::vector<Index> rows = corpus.all_rows();
+  std::optional<Context> part;
   try {
-    return mine_context(corpus, rows, {min_support}, limits, executor);
-  } catch (const OutOfEffort&) {
-    return std::nullopt;
-  }
-}
-
-// Mining can take very long where the lattice is far too large anyway. The concepts of the frequent
-// patterns alone are all in the lattice, so whenever mining drags on, see whether those already
-// pass the limits.
-std::optional<Concepts> build_unless_hopeless(const Corpus& corpus, Index min_support,
-                                              Limits limits, Executor& executor) {
-  constexpr std::size_t kGrowth = 8;
-  // So many take as long as a step of mining.
-  constexpr std::size_t kLazySteps = 4;
-  const Index half = corpus.sequence_count() / 2;
-  Index frequent = half;
-  int turns = 0;
-  for (limits.effort = first_effort(corpus);; limits.effort *= kGrowth) {
-    if (const std::optional<Context> all = try_mining(corpus, min_support, limits, executor)) {
-      return concepts_of(corpus, *all, min_support, limits, executor);
-    }
-    std::optional<Context> part;
-    const bool was_short_of_goal = frequent > min_support;
     for (; frequent > min_support; frequent /= 2) {
-      std::optional<Context> larger = try_mining(corpus, frequent, limits, executor);
-      if (!larger) break;
-      part = std::move(larger);
+      part = mine_context(corpus, rows, {frequent}, limits, executor);
     }
     // So close to the goal, the check costs as much as the lattice, and mining is likely to end.
-    if (part && (frequent > min_support || !was_short_of_goal)) {
-      std::vector<ConceptBlock> blocks;
-      log_all_concepts(corpus, *part, min_support, limits, blocks, executor);
-    }
-    if (frequent < half || corpus.alphabet.is_flat()) continue;
-    // Even the frequent patterns are too many, as where dozens of items are recorded together.
-    try {
-      return build_lazily(corpus, min_support, limits.with_effort(kLazySteps * limits.effort),
-                          executor);
-    } catch (const TooManyPatterns&) {
-      if (++turns == limits.turns) throw;
-    }
+  } catch (const OutOfEffort&) {
+    std::vector<ConceptBlock> blocks;
+    if (part) log_all_concepts(corpus, *part, min_support, limits, blocks, executor);
   }
 }
 
 std::optional<Concepts> try_building(const Corpus& corpus, Index min_support, const Limits& limits,
                                      Executor& executor) {
-  if (!corpus.generalises_runs()) {
-    return build_unless_hopeless(corpus, min_support, limits, executor);
-  }
-  const std::vector<Index> rows = corpus.all_rows();
   const auto mine = [&](std::size_t effort) {
+    const std::vector<Index> rows = corpus.all_rows();
     const Context context =
         mine_context(corpus, rows, {min_support}, limits.with_effort(effort), executor);
     return concepts_of(corpus, context, min_support, limits, executor);
   };
+  Index frequent = corpus.sequence_count() / 2;
   const auto meet = [&](std::size_t effort) {
-    return build_lazily(corpus, min_support, limits.with_effort(effort), executor);
+    if (!corpus.alphabet.is_flat()) {
+      return build_lazily(corpus, min_support, limits.with_effort(effort), executor);
+    }
+    // Mining plain states always ends, so this turn only looks for a reason not to wait.
+    refuse_if_hopeless(corpus, min_support, frequent, limits.with_effort(effort / 2), executor);
+    throw OutOfEffort();
   };
   // A lattice mostly has very many concepts, so mining gets a long first try.
-  return take_turns(corpus, 4 * first_effort(corpus), limits.turns, mine, meet);
+  return take_turns(corpus, first_meeting(corpus) / 2, limits.patience, mine, meet);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ constexpr std::size_t kMaxFeatureEntries = 50'000'000;
 
 }  // namespace
 
-Alphabet::Alphabet(const Lists& items, Lists parents) : parents_(std::move(parents)), masks_{0} {
+Alphabet::Alphabet(const Lists& items, Lists parents) : parents_(std::move(parents)) {
   for (Index feature = 0; feature < feature_count(); ++feature) {
     for (const Index parent : parents_[feature]) require_intact(parent < feature);
   }
@@ -35,11 +35,27 @@ Alphabet::Alphabet(const Lists& items, Lists parents) : parents_(std::move(paren
     for (std::size_t at = 0; at < found.size(); ++at) add(parents_[found[at]]);
     std::sort(found.begin(), found.end());
     features_.add(found);
-    masks_.push_back(mask_of(found));
     if (features_.values.size() > kMaxFeatureEntries) {
       throw Error(
           "The distinct elements hold over 50 million items and ancestors in all. Use fewer items, "
           "or a taxonomy with fewer levels.");
+    }
+  }
+  make_masks();
+}
+
+// As wide as the features need, unless that takes far more memory than their lists.
+void Alphabet::make_masks() {
+  constexpr std::size_t kMostWords = 64;
+  const std::size_t room = std::max<std::size_t>(features_.values.size(), 1U << 20U);
+  while (!flat_ && !has_exact_masks() && mask_words_ < kMostWords &&
+         2 * mask_words_ * state_count() <= room) {
+    mask_words_ *= 2;
+  }
+  masks_.assign(mask_words_ * state_count(), 0);
+  for (Index state = 0; state < state_count(); ++state) {
+    for (const Index feature : features_[state]) {
+      set_bit(&masks_[state * mask_words_], feature & (mask_words_ * kWordBits - 1));
     }
   }
 }

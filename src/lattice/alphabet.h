@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <vector>
 
 #include "core/bits.h"
@@ -23,17 +25,42 @@ class Alphabet {
 
   // Whether each state is one feature of its own, so that two states share all or nothing.
   bool is_flat() const { return flat_; }
-  // Masks have a bit for each feature modulo 64, so they are exact only in a narrow alphabet.
-  bool is_narrow() const { return feature_count() <= kWordBits; }
-  Word mask(Index state) const { return masks_[state]; }
+
+  // A state's mask has so many words, a power of two, and a bit for each feature modulo that width.
+  std::size_t mask_words() const { return mask_words_; }
+  const Word* mask(Index state) const { return &masks_[state * mask_words_]; }
+  bool has_exact_masks() const { return feature_count() <= mask_words_ * kWordBits; }
+  // The same in one word, for any features.
   static Word mask_of(Indices features);
+
+  bool has_all(Index state, Indices wanted) const {
+    const auto is_set = [&](Index feature) { return may_have(state, feature); };
+    return std::all_of(wanted.begin(), wanted.end(), is_set) &&
+           (has_exact_masks() || includes(features(state), wanted));
+  }
+  // Takes out the features that the state lacks.
+  void keep_held(std::vector<Index>& wanted, Index state) const {
+    std::size_t kept = 0;
+    for (const Index feature : wanted) {
+      wanted[kept] = feature;
+      kept += may_have(state, feature) ? 1 : 0;
+    }
+    wanted.resize(kept);
+    if (!has_exact_masks()) keep_shared(wanted, features(state));
+  }
 
   // Leaves out the features that others among them imply.
   std::vector<Index> most_specific(Indices features) const;
 
  private:
+  void make_masks();
+  bool may_have(Index state, Index feature) const {
+    return has_bit(mask(state), feature & (mask_words_ * kWordBits - 1));
+  }
+
   Lists features_;
   Lists parents_;
+  std::size_t mask_words_ = 1;
   std::vector<Word> masks_;
   bool flat_ = true;
 };

@@ -30,6 +30,7 @@ struct Concepts {
 Concepts build_lattice(Corpus& corpus, Index min_support, const Limits& limits, Executor& executor);
 
 // The first `top` concepts of that lattice, leaving out a top concept that has no pattern.
-Concepts find_stable_concepts(const Corpus& corpus, Index top, Executor& executor);
+Concepts find_stable_concepts(const Corpus& corpus, Index top, const Limits& limits,
+                              Executor& executor);
 
 }  // namespace seqsift::lattice

@@ -1,7 +1,6 @@
 #include "lattice/context.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <utility>
@@ -21,7 +20,7 @@ constexpr std::size_t kEffortPerNode = 32;
 // What all threads have used.
 struct Spending {
   Budget effort;
-  std::atomic<std::size_t> bytes{0};
+  Room bytes;
 };
 
 class alignas(kWorkerAlignment) ColumnMiner {
@@ -62,8 +61,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
   }
 
   void visit(PatternNode& node, std::vector<PatternNode>& stack) {
-    effort_ += kEffortPerNode + node.occurrences.size() * (node.open.size() + 1);
-    effort_ += tree_.take_merging_effort();
+    effort_ += kEffortPerNode + node.occurrences.size() + tree_.take_feature_effort();
     if (effort_ > (std::size_t{1} << 16U)) report_spending();
     if (node.length < corpus_.min_length) {
       // Of the long enough patterns beyond a rare one, only the most general can be covers.
@@ -82,7 +80,7 @@ class alignas(kWorkerAlignment) ColumnMiner {
   }
 
   void report_spending() {
-    if ((spending_.bytes += std::exchange(bytes_, 0)) > limits_.bytes) throw TooManyPatterns();
+    spending_.bytes.spend(std::exchange(bytes_, 0));
     spending_.effort.spend(std::exchange(effort_, 0));
   }
 
@@ -256,7 +254,7 @@ Context merge_columns(std::vector<ColumnMiner>& miners, Executor& executor) {
 
 Context mine_context(const Corpus& corpus, Indices rows, Thresholds thresholds,
                      const Limits& limits, Executor& executor) {
-  Spending spending{Budget(limits.effort)};
+  Spending spending{Budget(limits.effort), Room(limits.bytes)};
   std::vector<ColumnMiner> miners(executor.workers(),
                                   ColumnMiner(corpus, thresholds, limits, spending, executor));
   run_task_tree(executor, first_children(corpus, rows, miners, executor),

@@ -8,21 +8,9 @@
 #include "core/executor.h"
 #include "lattice/corpus.h"
 #include "lattice/lists.h"
-#include "lattice/turns.h"
+#include "lattice/search_limits.h"
 
 namespace seqsift::lattice {
-
-// When to give up. The defaults allow about 2 GB.
-struct Limits {
-  std::size_t concepts = kNone / 2 - 1;
-  std::size_t bytes = std::size_t{2} << 30U;
-  // As in Context::effort.
-  std::size_t effort = kAnyEffort;
-  // As in take_turns().
-  int turns = kUsualTurns;
-
-  Limits with_effort(std::size_t allowed) const { return {concepts, bytes, allowed, turns}; }
-};
 
 // The concepts that are wanted.
 struct Thresholds {

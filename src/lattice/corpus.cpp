@@ -34,7 +34,7 @@ Key append_pieces(Span<const StateCode> codes, const Alphabet& alphabet, Index m
     piece_hash = 0;
   };
   for (const StateCode code : codes) {
-    if (is_gap(code) || alphabet.mask(static_cast<Index>(code)) == 0) {
+    if (is_gap(code) || alphabet.features(static_cast<Index>(code)).empty()) {
       end_piece();
     } else {
       *end++ = static_cast<Index>(code);

@@ -1,20 +1,23 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
-#include <map>
 #include <mutex>
+#include <unordered_map>
 #include <vector>
 
 #include "core/bits.h"
 #include "lattice/lists.h"
+#include "lattice/search_limits.h"
+#include "lattice/tasks.h"
 
 namespace seqsift::lattice {
 
 // A set of features, ancestors included. There is one of each, so equal ones have equal addresses.
 struct Element {
   Indices features;
-  // As in Alphabet::mask().
+  // As in Alphabet::mask_of().
   Word mask;
   Index number;
 };
@@ -22,9 +25,10 @@ struct Element {
 // Numbers the distinct elements, for all threads.
 class Elements {
  public:
-  const Element* operator[](Indices features);
-  // The features that both have, and those that either has. Large itemsets have ever more of these,
-  // so past a limit on memory both throw TooManyPatterns.
+  explicit Elements(Room& room) : room_(room) {}
+
+  const Element* operator[](Indices features) { return find({features.begin(), features.end()}); }
+  // The features that both have, and those that either has.
   const Element* meet(const Element* left, const Element* right);
   const Element* join(const Element* left, const Element* right);
 
@@ -32,11 +36,20 @@ class Elements {
   std::vector<Index> sort_into(Lists& sorted) const;
 
  private:
-  const Element* within_limit(Indices features);
+  struct Hash {
+    std::size_t operator()(const std::vector<Index>& features) const;
+  };
+  // Threads seldom want the same one.
+  struct alignas(kWorkerAlignment) Shard {
+    std::mutex mutex;
+    std::unordered_map<std::vector<Index>, Element, Hash> elements;
+  };
 
-  std::atomic<std::size_t> bytes_{0};
-  std::mutex mutex_;
-  std::map<std::vector<Index>, Element> elements_;
+  const Element* find(std::vector<Index> features);
+
+  std::array<Shard, 16> shards_;
+  Room& room_;
+  std::atomic<Index> count_{0};
 };
 
 }  // namespace seqsift::lattice

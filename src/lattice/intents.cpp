@@ -77,6 +77,7 @@ class alignas(kWorkerAlignment) IntentFinder : public OwnedPatterns {
       if (batch_.size() == kWordBits) follow_batch(task, stack);
     }
     if (!batch_.empty()) follow_batch(task, stack);
+    pacer_.count(tree_.take_feature_effort());
 
     for (std::size_t at = 0; at < task.extents.size(); ++at) {
       if (is_maximal_[at] != 0) owners.values.push_back(task.extents[at]);
@@ -213,7 +214,8 @@ Intents gather_intents(Parts& parts, const Elements& elements, Index extent_coun
 
 Intents walk_tree(const Corpus& corpus, const Lists& extents, std::size_t effort,
                   Executor& executor) {
-  Elements elements;
+  Room room(Limits().bytes);
+  Elements elements(room);
   Budget budget(effort);
   std::vector<IntentFinder> finders(executor.workers(),
                                     IntentFinder(corpus, extents, elements, budget, executor));
@@ -228,7 +230,8 @@ Intents walk_tree(const Corpus& corpus, const Lists& extents, std::size_t effort
 
 Intents meet_rows(const Corpus& corpus, const Lists& extents, std::size_t effort,
                   Executor& executor) {
-  Elements met;
+  Room room(Limits().bytes);
+  Elements met(room);
   Budget budget(effort);
   const RunText text(corpus, met, executor);
   std::vector<RowMeeter> meeters(executor.workers(),
@@ -244,7 +247,7 @@ Intents meet_rows(const Corpus& corpus, const Lists& extents, std::size_t effort
     for (RunPattern& pattern : found[extent]) owners_of[std::move(pattern)].push_back(extent);
     pacer.count(found[extent].size());
   }
-  Elements used;
+  Elements used(room);
   std::vector<OwnedPatterns> parts(1);
   Lists& patterns = parts[0].patterns;
   for (const auto& [pattern, owners] : owners_of) {
@@ -269,7 +272,9 @@ Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& execu
     return meet_rows(corpus, extents, effort, executor);
   };
   if (corpus.alphabet.is_flat()) return mine(kAnyEffort);
-  return take_turns(corpus, first_mining_for(extents.size(), corpus), kUsualTurns, mine, meet);
+  // One of the two ways found the concepts, so it finds their intents too, and needs no limit.
+  const double patience = Limits().patience;
+  return take_turns(corpus, first_mining_for(extents.size(), corpus), patience, mine, meet);
 }
 
 }  // namespace seqsift::lattice

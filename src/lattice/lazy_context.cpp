@@ -5,7 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "lattice/errors.h"
 #include "lattice/general_patterns.h"
 
 namespace seqsift::lattice {
@@ -13,8 +12,9 @@ namespace seqsift::lattice {
 LazyContext::LazyContext(const Corpus& corpus, const Limits& limits, Executor& executor)
     : corpus_(corpus),
       executor_(executor),
-      bytes_left_(limits.bytes),
+      room_(limits.bytes),
       budget_(limits.effort),
+      elements_(room_),
       text_(corpus, elements_, executor),
       meeters_(executor.workers(),
                RowMeeter(text_, elements_, corpus.min_length, Pacer(executor, &budget_))),
@@ -25,7 +25,7 @@ LazyContext::LazyContext(const Corpus& corpus, const Limits& limits, Executor& e
   for_each_general_column(corpus, traits_, meeters_[0].pacer(), [this](Indices rows) {
     const Index known = column_count();
     if (columns_.insert(rows, corpus_.extent_of(rows)) == known) {
-      take_bytes(Context::bytes_for(rows));
+      room_.spend(Context::bytes_for(rows));
     }
   });
 }
@@ -88,7 +88,7 @@ void LazyContext::add_patterns(std::vector<RunPatterns> groups) {
       for (Index extra = 0; extra < (pattern.size() == 1 ? kLengthsAtOnce : 1); ++extra) {
         const auto [entry, is_new] = patterns_.insert(pattern);
         if (!is_new) break;
-        take_bytes(kBytesPerPattern + sizeof(Run) * pattern.size());
+        room_.spend(kBytesPerPattern + sizeof(Run) * pattern.size());
         requests.push_back({*entry, extra > 0});
         ++pattern.back().end;
       }
@@ -126,12 +126,7 @@ void LazyContext::match(const std::vector<Request>& requests) {
 
 void LazyContext::add_column(Buffer<Index> rows, Extent extent) {
   const std::size_t bytes = Context::bytes_for(rows);
-  if (!rows.empty() && columns_.adopt(std::move(rows), extent)) take_bytes(bytes);
-}
-
-void LazyContext::take_bytes(std::size_t bytes) {
-  if (bytes > bytes_left_) throw TooManyPatterns();
-  bytes_left_ -= bytes;
+  if (!rows.empty() && columns_.adopt(std::move(rows), extent)) room_.spend(bytes);
 }
 
 Context LazyContext::context() {

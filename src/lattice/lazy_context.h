@@ -23,6 +23,7 @@ class LazyContext {
   LazyContext(const Corpus& corpus, const Limits& limits, Executor& executor);
 
   Index column_count() const { return columns_.size(); }
+  std::size_t effort_left() const { return budget_.left(); }
   // It points into this object. Its search counts as effort.
   Context context();
 
@@ -44,11 +45,10 @@ class LazyContext {
   void add_patterns(std::vector<RunPatterns> groups);
   void match(const std::vector<Request>& requests);
   void add_column(Buffer<Index> rows, Extent extent);
-  void take_bytes(std::size_t bytes);
 
   const Corpus& corpus_;
   Executor& executor_;
-  std::size_t bytes_left_;
+  Room room_;
   Budget budget_;
   Elements elements_;
   RunText text_;

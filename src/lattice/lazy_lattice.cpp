@@ -1,5 +1,6 @@
 #include "lattice/lazy_lattice.h"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <unordered_set>
@@ -11,6 +12,8 @@
 
 namespace seqsift::lattice {
 namespace {
+
+constexpr std::size_t kSampledBatches = 3;
 
 // Each batch is spread over the lattice, where one that is too large shows soonest. Unless rows are
 // a few runs, a small concept has a long and costly intent, so the large ones come first.
@@ -43,13 +46,21 @@ void complete_some(const Corpus& corpus, const Concepts& concepts, LazyContext& 
                               {},
                               {}};
   const Index most_columns = lazy.column_count() + lazy.column_count() / 4;
-  for (const std::vector<Index>& batch : spread_batches(corpus, concepts)) {
-    const Lists extents = find_extents(corpus, stored, batch, executor);
+  const std::vector<std::vector<Index>> batches = spread_batches(corpus, concepts);
+  std::size_t cheapest = kAnyEffort;
+  for (std::size_t number = 0; number < batches.size(); ++number) {
+    // The batches are alike, so a few show whether the effort will last.
+    const std::size_t left = lazy.effort_left();
+    if (number >= kSampledBatches && cheapest > left / (batches.size() - number)) {
+      throw OutOfEffort();
+    }
+    const Lists extents = find_extents(corpus, stored, batches[number], executor);
     Lists pending;
     for (Index at = 0; at < extents.size(); ++at) {
       if (done.insert(corpus.extent_of(extents[at]).key).second) pending.add(extents[at]);
     }
     lazy.complete(pending);
+    cheapest = std::min(cheapest, left - lazy.effort_left());
     if (lazy.column_count() > most_columns) return;
   }
 }

@@ -31,7 +31,6 @@ class Matcher {
       require_intact(!features.empty() && features[features.size() - 1] < counts.size());
       anchors_.push_back(*std::min_element(features.begin(), features.end(), is_rarer));
       is_anchor[anchors_.back()] = true;
-      masks_.push_back(Alphabet::mask_of(features));
     }
     positions_ = group_pairs(counts.size(), [&](auto add) {
       for (Index position = 0; position < corpus.text.size(); ++position) {
@@ -101,22 +100,17 @@ class Matcher {
   std::size_t matching_length(Indices pattern, Index position) const {
     const Alphabet& alphabet = corpus_.alphabet;
     std::size_t offset = 0;
-    for (; offset < pattern.size(); ++offset) {
-      const Index state = corpus_.text[position + offset];
-      if ((masks_[pattern[offset]] & ~alphabet.mask(state)) != 0) break;
-      if (!alphabet.is_narrow() &&
-          !includes(alphabet.features(state), elements_[pattern[offset]])) {
-        break;
-      }
+    while (offset < pattern.size() &&
+           alphabet.has_all(corpus_.text[position + offset], elements_[pattern[offset]])) {
+      ++offset;
     }
     return offset;
   }
 
   const Corpus& corpus_;
   const Lists& elements_;
-  // By element: its rarest feature, and its features modulo 64.
+  // By element: its rarest feature.
   std::vector<Index> anchors_;
-  std::vector<Word> masks_;
   // By feature that is an anchor.
   Lists positions_;
 };

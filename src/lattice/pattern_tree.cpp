@@ -9,7 +9,6 @@ namespace {
 
 // 1 GB of occurrences in the branches of one node.
 constexpr std::size_t kMaxBufferedOccurrences = std::size_t{1} << 27U;
-constexpr std::size_t kMergeStepsPerEffort = 4;
 
 }  // namespace
 
@@ -17,6 +16,7 @@ PatternTree::PatternTree(const Corpus& corpus, Executor& executor)
     : corpus_(corpus),
       alphabet_(corpus.alphabet),
       pacer_(executor),
+      common_mask_(alphabet_.mask_words()),
       state_tallies_(alphabet_.state_count()),
       feature_tallies_(alphabet_.feature_count()),
       cursors_(std::max(alphabet_.state_count(), alphabet_.feature_count())) {}
@@ -68,8 +68,9 @@ bool PatternTree::meet(Occurrences occurrences, Index offset, Index known_count)
   const Indices first = alphabet_.features(previous);
   common_.assign(first.begin(), first.end());
   if (first.empty()) return false;
-  Word mask = alphabet_.mask(previous);
-  const bool narrow = alphabet_.is_narrow();
+  const Word* mask = alphabet_.mask(previous);
+  const std::size_t words = alphabet_.mask_words();
+  const bool is_exact = alphabet_.has_exact_masks();
   bool uniform = true;
   std::size_t at = 1;
   for (; at < occurrences.size(); ++at) {
@@ -77,15 +78,18 @@ bool PatternTree::meet(Occurrences occurrences, Index offset, Index known_count)
     if (state == previous) continue;
     previous = state;
     uniform = false;
-    if (!narrow || (mask & ~alphabet_.mask(state)) != 0) {
+    const Word* const own = alphabet_.mask(state);
+    if (!is_exact || !is_subset(mask, own, words)) {
       pacer_.count(common_.size());
-      merging_effort_ += (common_.size() + alphabet_.features(state).size()) / kMergeStepsPerEffort;
-      keep_shared(common_, alphabet_.features(state));
-      mask &= alphabet_.mask(state);
+      feature_steps_ += common_.size() + words;
+      alphabet_.keep_held(common_, state);
+      for (std::size_t word = 0; word < words; ++word) common_mask_[word] = mask[word] & own[word];
+      mask = common_mask_.data();
     }
     if (common_.size() <= known_count) break;
   }
   pacer_.count(at);
+  feature_steps_ += at + first.size() / 4;
   return uniform;
 }
 
@@ -196,6 +200,7 @@ void PatternTree::count_features(Occurrences occurrences, Index offset) {
     if (tallies[state].count++ == 0) seen_states_.push_back(state);
   }
   for (const Index state : seen_states_) {
+    feature_steps_ += alphabet_.features(state).size();
     for (const Index feature : alphabet_.features(state)) {
       if (feature_tallies_[feature].count == 0) seen_features_.push_back(feature);
       feature_tallies_[feature].count += state_tallies_[state].count;
@@ -227,6 +232,7 @@ void PatternTree::split(Occurrences occurrences, Index offset, Index first_featu
     end += feature_tallies_[feature].count;
   }
 
+  feature_steps_ += occurrences.size() + end - buffer_used_;
   reserve(end - buffer_used_);
   fill_branches(occurrences);
   for (const Index state : seen_states_) state_tallies_[state].count = 0;

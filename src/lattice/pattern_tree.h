@@ -95,8 +95,10 @@ class PatternTree {
   // The features of one open element. They last until the next call.
   Indices features(const PatternNode& node, PatternNode::OpenElement element);
 
-  // What long lists of features have cost since the last call, in the units of Context::effort.
-  std::size_t take_merging_effort() { return std::exchange(merging_effort_, 0); }
+  // What it has cost since the last call that states have several features, as in Limits::effort.
+  std::size_t take_feature_effort() {
+    return alphabet_.is_flat() ? 0 : std::exchange(feature_steps_, 0);
+  }
 
  private:
   bool has_plain_runs() const { return alphabet_.is_flat() && !corpus_.run_left.empty(); }
@@ -128,8 +130,9 @@ class PatternTree {
   const Corpus& corpus_;
   const Alphabet& alphabet_;
   Pacer pacer_;
-  std::size_t merging_effort_ = 0;
+  std::size_t feature_steps_ = 0;
   std::vector<Index> common_;
+  std::vector<Word> common_mask_;
   std::vector<Branch> branches_;
   Buffer<Occurrence> buffer_;
   std::size_t buffer_used_ = 0;

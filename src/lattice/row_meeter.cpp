@@ -37,20 +37,21 @@ RowMeeter::Core RowMeeter::core_of(const Lists& extents) {
 }
 
 const RunPatterns& RowMeeter::intent(Indices rows, const Core& core) {
-  intent_.clear();
+  intent_.replace();
   dropped_.clear();
   std::vector<Index> others;
   std::set_difference(rows.begin(), rows.end(), core.rows.begin(), core.rows.end(),
                       std::back_inserter(others));
   if (!core.rows.empty() && others.size() + core.rows.size() == rows.size()) {
-    kept_ = core.intent;
+    kept_.replace(core.intent);
     dropped_ = core.dropped;
     rows = others;
   } else {
     start({rows.data(), 1});
   }
   for (const Index& row : rows) narrow({&row, 1});
-  return intent_ = std::exchange(kept_, {});
+  intent_.replace(kept_.replace());
+  return intent_.patterns();
 }
 
 // A pattern lies outside a known cover only if one of the rows that this cover lacks holds it. So
@@ -71,8 +72,10 @@ RunPatterns RowMeeter::cover_patterns(Indices rows, bool all) {
   }
   if (all) {
     start(found.empty() ? rows : found[0].rows);
-    for (std::size_t next = 1; !kept_.empty(); ++next) {
-      while (next >= found.size()) found.push_back(generalised(miss_of(kept_.back(), rows)));
+    for (std::size_t next = 1; !kept_.patterns().empty(); ++next) {
+      while (next >= found.size()) {
+        found.push_back(generalised(miss_of(kept_.patterns().back(), rows)));
+      }
       dropped_.clear();
       narrow(found[next].rows);
     }
@@ -92,24 +95,22 @@ RowMeeter::Miss RowMeeter::miss_of(RunPattern pattern, Indices rows) {
 
 // Until no more of the rows can have it, short of all.
 RowMeeter::Miss RowMeeter::generalised(Miss miss) {
-  RunPatterns kept = std::exchange(kept_, {});
+  RunPatterns kept = kept_.replace();
   for (std::size_t at = 0; at < miss.rows.size() && miss.rows.size() > 1;) {
     meet_row(miss.pattern, text_[miss.rows[at]]);
-    if (added_.empty()) {
+    if (added_.patterns().empty()) {
       ++at;
     } else {
-      miss = miss_of(added_.back(), miss.rows);
-      keep_added();
-      kept_.clear();
+      miss = miss_of(take_added().back(), miss.rows);
     }
   }
-  kept_ = std::move(kept);
+  kept_.replace(std::move(kept));
   return miss;
 }
 
 // From the patterns that any of the rows holds.
 void RowMeeter::start(Indices rows) {
-  kept_.clear();
+  kept_.replace();
   for (const Index row : rows) meet_at(text_[row], 0, text_[row], 0);
   keep_added();
 }
@@ -120,20 +121,29 @@ void RowMeeter::narrow(Indices rows) {
     return std::any_of(rows.begin(), rows.end(),
                        [&](Index row) { return text_.holds(text_[row], pattern, pacer_); });
   };
-  const auto first_lacking = std::partition(kept_.begin(), kept_.end(), is_held);
+  RunPatterns kept = kept_.replace();
+  const auto first_lacking = std::partition(kept.begin(), kept.end(), is_held);
   const std::size_t first = dropped_.size();
-  std::move(first_lacking, kept_.end(), std::back_inserter(dropped_));
-  kept_.erase(first_lacking, kept_.end());
+  std::move(first_lacking, kept.end(), std::back_inserter(dropped_));
+  kept.erase(first_lacking, kept.end());
+  kept_.replace(std::move(kept));
   for (std::size_t at = first; at < dropped_.size(); ++at) {
     for (const Index row : rows) meet_row(dropped_[at], text_[row]);
   }
   keep_added();
 }
 
-void RowMeeter::keep_added() {
+RunPatterns RowMeeter::take_added() {
   for (RunPattern& holder : holders_) holder.clear();
-  std::move(added_.begin(), added_.end(), std::back_inserter(kept_));
-  added_.clear();
+  return added_.replace();
+}
+
+// Each was held by none before it, but may be by a later one.
+void RowMeeter::keep_added() {
+  for (const RunPattern& pattern : added_.patterns()) {
+    if (added_.last_holder(pattern, text_, pacer_) == &pattern) kept_.add(pattern);
+  }
+  take_added();
 }
 
 // Adds what they share under each alignment.
@@ -179,11 +189,7 @@ const Element* RowMeeter::meet(const Element* left, const Element* right) {
 }
 
 void RowMeeter::end_piece() {
-  if (length_of(piece_) >= min_length_ && !is_piece_known()) {
-    const auto is_inside = [&](const RunPattern& one) { return text_.holds(piece_, one, pacer_); };
-    added_.erase(std::remove_if(added_.begin(), added_.end(), is_inside), added_.end());
-    added_.push_back(piece_);
-  }
+  if (length_of(piece_) >= min_length_ && !is_piece_known()) added_.add(piece_);
   piece_.clear();
 }
 
@@ -191,9 +197,9 @@ void RowMeeter::end_piece() {
 bool RowMeeter::is_piece_known() {
   const auto holds_piece = [&](const RunPattern& one) { return text_.holds(one, piece_, pacer_); };
   if (std::any_of(holders_.begin(), holders_.end(), holds_piece)) return true;
-  for (const RunPatterns* const known : {&intent_, &added_, &kept_}) {
-    const auto holder = std::find_if(known->rbegin(), known->rend(), holds_piece);
-    if (holder == known->rend()) continue;
+  for (PatternIndex* const known : {&intent_, &added_, &kept_}) {
+    const RunPattern* const holder = known->last_holder(piece_, text_, pacer_);
+    if (holder == nullptr) continue;
     std::rotate(holders_.begin(), holders_.end() - 1, holders_.end());
     holders_[0] = *holder;
     return true;

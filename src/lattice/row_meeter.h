@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lattice/elements.h"
+#include "lattice/pattern_index.h"
 #include "lattice/run_text.h"
 #include "lattice/tasks.h"
 
@@ -50,6 +51,7 @@ class alignas(kWorkerAlignment) RowMeeter {
   Miss generalised(Miss miss);
   void start(Indices rows);
   void narrow(Indices rows);
+  RunPatterns take_added();
   void keep_added();
   void meet_row(Runs pattern, Runs row);
   void meet_at(Runs left, Index left_start, Runs right, Index right_start);
@@ -63,12 +65,12 @@ class alignas(kWorkerAlignment) RowMeeter {
   Pacer pacer_;
   // The latest results, which spare the threads a lock.
   std::array<Meeting, 256> meetings_;
-  RunPatterns intent_;
+  PatternIndex intent_;
   // The maximal patterns so far, outside the intent once that is known. Those that the current
   // rows lack are dropped, and what they share with those rows is added.
-  RunPatterns kept_;
+  PatternIndex kept_;
   RunPatterns dropped_;
-  RunPatterns added_;
+  PatternIndex added_;
   RunPattern piece_;
   // Some of those patterns, which held the last pieces.
   std::array<RunPattern, 3> holders_;

@@ -20,7 +20,7 @@ std::size_t mask_words_for(const Corpus& corpus) {
 }  // namespace
 
 RunText::RunText(const Corpus& corpus, Elements& elements, Executor& executor)
-    : is_narrow_(corpus.alphabet.is_narrow()),
+    : is_narrow_(corpus.alphabet.feature_count() <= kWordBits),
       blocks_(part_count(corpus.text.size(), executor)),
       rows_(corpus.row_count()),
       mask_words_(mask_words_for(corpus)),

@@ -89,21 +89,26 @@ Concepts search_in_rounds(const Corpus& corpus, Index top, Limits left, Executor
   }
 }
 
-Concepts search_by_mining(const Corpus& corpus, Index top, std::size_t effort, Executor& executor) {
-  // The search of the columns takes longer than their mining, so their size counts too.
-  Limits limits = Limits().with_effort(effort);
-  limits.bytes = 3 * std::min(effort, limits.bytes / 3);
+Concepts search_by_mining(const Corpus& corpus, Index top, Limits limits, Executor& executor) {
+  // The search of the columns takes longer than their mining, so their size counts as effort too.
+  const bool is_short_of_effort = limits.effort < limits.bytes / 3;
+  if (is_short_of_effort) limits.bytes = 3 * limits.effort;
   if (corpus.has_long_rows() && !corpus.generalises_runs()) {
     std::optional<Concepts> concepts = search_frequent_patterns(corpus, top, limits, executor);
     if (concepts) return std::move(*concepts);
   }
-  return search_in_rounds(corpus, top, limits, executor);
+  try {
+    return search_in_rounds(corpus, top, limits, executor);
+  } catch (const TooManyPatterns&) {
+    if (is_short_of_effort) throw OutOfEffort();
+    throw;
+  }
 }
 
 // Once the leaders of a lazy context all have their true covers, they are the true leaders: any
 // other stable concept lies inside a cover of one of them. A high bar keeps the false leaders few.
-Concepts search_lazily(const Corpus& corpus, Index top, std::size_t effort, Executor& executor) {
-  LazyContext lazy(corpus, Limits().with_effort(effort), executor);
+Concepts search_lazily(const Corpus& corpus, Index top, const Limits& limits, Executor& executor) {
+  LazyContext lazy(corpus, limits, executor);
   for (Index min_delta = corpus.sequence_count() / 2 + 1;;) {
     const StableSearch search(corpus, lazy.context(), 1, executor);
     for (;; min_delta -= (min_delta + 3) / 4) {
@@ -118,11 +123,15 @@ Concepts search_lazily(const Corpus& corpus, Index top, std::size_t effort, Exec
 
 }  // namespace
 
-Concepts find_stable_concepts(const Corpus& corpus, Index top, Executor& executor) {
-  return take_turns(
-      corpus, first_mining_for(top, corpus), kUsualTurns,
-      [&](std::size_t effort) { return search_by_mining(corpus, top, effort, executor); },
-      [&](std::size_t effort) { return search_lazily(corpus, top, effort, executor); });
+Concepts find_stable_concepts(const Corpus& corpus, Index top, const Limits& limits,
+                              Executor& executor) {
+  const auto mine = [&](std::size_t effort) {
+    return search_by_mining(corpus, top, limits.with_effort(effort), executor);
+  };
+  const auto meet = [&](std::size_t effort) {
+    return search_lazily(corpus, top, limits.with_effort(effort), executor);
+  };
+  return take_turns(corpus, first_mining_for(top, corpus), limits.patience, mine, meet);
 }
 
 }  // namespace seqsift::lattice

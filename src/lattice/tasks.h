@@ -10,28 +10,13 @@
 #include <vector>
 
 #include "core/executor.h"
-#include "lattice/errors.h"
 #include "lattice/lists.h"
+#include "lattice/search_limits.h"
 
 namespace seqsift::lattice {
 
 // Keeps one worker's scratch space off the cache lines of the next.
 constexpr std::size_t kWorkerAlignment = 128;
-
-// The effort that all threads may spend together.
-class Budget {
- public:
-  explicit Budget(std::size_t limit) : limit_(limit) {}
-
-  std::size_t spent() const { return spent_; }
-  void spend(std::size_t effort) {
-    if ((spent_ += effort) > limit_) throw OutOfEffort();
-  }
-
- private:
-  std::size_t limit_;
-  std::atomic<std::size_t> spent_{0};
-};
 
 // Looks for an interrupt after every so many elementary steps, and charges them to any budget. Each
 // thread needs its own.

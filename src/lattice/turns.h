@@ -2,39 +2,53 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
+#include <optional>
+#include <utility>
 
 #include "lattice/corpus.h"
 #include "lattice/errors.h"
+#include "lattice/search_limits.h"
 
 namespace seqsift::lattice {
 
-constexpr std::size_t kAnyEffort = std::numeric_limits<std::size_t>::max();
-// Some billions of steps in all, and more for a long text.
-constexpr int kUsualTurns = 3;
+inline std::size_t first_meeting(const Corpus& corpus) {
+  return (std::size_t{1} << 27U) + 128 * corpus.text.size();
+}
 
 // There are two ways to an answer, and either can be thousands of times the slower: mining all
 // patterns, which serves many concepts at once, and meeting the rows of each concept. They take
-// turns with a growing effort. After the last turn mining goes on alone, unless the corpus
-// generalises runs: that would never end, so it throws OutOfEffort.
+// turns, each with twice the effort of the last, and one that runs out of memory drops out. With a
+// patience of 1 the last turn has some billions of steps, and more for a long text. Then it throws
+// OutOfEffort, except that plain states have few enough patterns to be mined to the end.
 template <typename Mine, typename Meet>
-auto take_turns(const Corpus& corpus, std::size_t first_mining, int turns, Mine mine, Meet meet) {
-  constexpr std::size_t kGrowth = 6;
-  std::size_t effort = (std::size_t{1} << 27U) + 128 * corpus.text.size();
-  std::size_t mining = first_mining;
-  for (; turns > 0; --turns, mining = effort, effort *= kGrowth) {
+auto take_turns(const Corpus& corpus, std::size_t first_mining, double patience, Mine mine,
+                Meet meet) {
+  constexpr double kEndless = 1e18;
+  const auto usual = static_cast<double>(64 * first_meeting(corpus));
+  const auto most = static_cast<std::size_t>(std::min(patience * usual, kEndless));
+  std::optional<decltype(mine(most))> answer;
+  const auto succeeds = [&](auto way, std::size_t effort, bool& fits) {
     try {
-      if (mining >= first_mining) return mine(mining);
+      if (fits) answer = way(std::min(effort, most));
+    } catch (const OutOfEffort&) {
+      return false;
     } catch (const TooManyPatterns&) {
-      // The other way needs few of them.
+      fits = false;
     }
-    try {
-      return meet(effort);
-    } catch (const TooManyPatterns&) {
-      continue;
-    }
+    return fits;
+  };
+  bool mining_fits = true;
+  bool meeting_fits = true;
+  if (succeeds(mine, first_mining, mining_fits)) return std::move(*answer);
+  for (std::size_t effort = first_meeting(corpus);; effort *= 4) {
+    if (succeeds(meet, effort, meeting_fits)) return std::move(*answer);
+    if (effort >= most) break;
+    if (effort >= first_mining && succeeds(mine, 2 * effort, mining_fits))
+      return std::move(*answer);
   }
-  return mine(corpus.generalises_runs() ? mining : kAnyEffort);
+  if (!mining_fits) throw TooManyPatterns();
+  if (!corpus.alphabet.is_flat()) throw OutOfEffort();
+  return mine(kAnyEffort);
 }
 
 // The effort that mining is worth before the rows of so many concepts are met.
