@@ -22,15 +22,9 @@ namespace {
 void refuse_if_hopeless(const Corpus& corpus, Index min_support, Index& frequent,
                         const Limits& limits, Executor& executor) {
   const std::vector<Index> rows = corpus.all_rows();
-  std::optional<Context> part;
-  try {
-    for (; frequent > min_support; frequent /= 2) {
-      part = mine_context(corpus, rows, {frequent}, limits, executor);
-    }
-    // So close to the goal, the check costs as much as the lattice, and mining is likely to end.
-  } catch (const OutOfEffort&) {
-    std::vector<ConceptBlock> blocks;
-    if (part) log_all_concepts(corpus, *part, min_support, limits, blocks, executor);
+  for (; frequent > min_support; frequent /= 2) {
+    const Context part = mine_context(corpus, rows, {frequent}, limits, executor);
+    estimate_concepts(corpus, part, min_support, limits, executor);
   }
 }
 
@@ -52,7 +46,8 @@ std::optional<Concepts> try_building(const Corpus& corpus, Index min_support, co
     throw OutOfEffort();
   };
   // A lattice mostly has very many concepts, so mining gets a long first try.
-  return take_turns(corpus, first_meeting(corpus) / 2, limits.patience, mine, meet);
+  const std::size_t first_mining = first_meeting(corpus) / 2 * (corpus.alphabet.is_flat() ? 1 : 4);
+  return take_turns(corpus, first_mining, limits.patience, mine, meet);
 }
 
 }  // namespace

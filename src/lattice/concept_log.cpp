@@ -10,6 +10,10 @@ void ConceptLog::flush() {
   const std::size_t concepts = size_.concepts += current_.records.size();
   const std::size_t edges = size_.edges += current_.covers.size();
   refuse_if_too_large(concepts, edges, limits_);
+  constexpr std::size_t kLookAheadAt = 8 * ConceptBlock::kCapacity;
+  if (concepts >= kLookAheadAt && concepts - current_.records.size() < kLookAheadAt) {
+    std::exchange(size_.look_ahead, nullptr)();
+  }
   executor_.advance(current_.records.size());
   // A copy takes no more room than it needs.
   blocks_.push_back(current_);

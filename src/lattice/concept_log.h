@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "core/executor.h"
@@ -34,6 +35,8 @@ struct ConceptBlock {
 struct LatticeSize {
   std::atomic<std::size_t> concepts{1};
   std::atomic<std::size_t> edges{0};
+  // Called once, when the concepts are so many that a sample costs little beside them.
+  std::function<void()> look_ahead;
 };
 
 // Collects the concepts of one thread, and throws TooManyConcepts past the limits.

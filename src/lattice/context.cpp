@@ -268,7 +268,7 @@ Context mine_context(const Corpus& corpus, Indices rows, Thresholds thresholds,
 
 std::optional<Context> mine_briefly(const Corpus& corpus, Index min_support, Limits limits,
                                     Executor& executor) {
-  limits.effort = std::min(limits.effort, 64 * corpus.text.size());
+  limits.effort = std::min(limits.effort, 64 * corpus.mining_cost() * corpus.text.size());
   const std::vector<Index> rows = corpus.all_rows();
   try {
     return mine_context(corpus, rows, {min_support}, limits, executor);

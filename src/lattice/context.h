@@ -41,6 +41,10 @@ struct Context {
     }
   };
 
+  static bool is_larger(const Column& left, const Column& right) {
+    return left.extent.support > right.extent.support;
+  }
+
   // What a column costs by the time that it has been copied into the first tables.
   static std::size_t bytes_for(Indices rows) { return 128 + 16 * rows.size(); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Corpus {
   bool has_long_rows() const { return text.size() >= std::size_t{128} * row_count(); }
   // Any part of such a run may be generalised, so the patterns grow exponentially with its length.
   bool generalises_runs() const { return !alphabet.is_flat() && !run_left.empty(); }
+  // About how many times dearer a pass of mining is than with plain states. Where runs are
+  // generalised it seldom ends, and gets no more effort for that.
+  std::size_t mining_cost() const { return alphabet.is_flat() || generalises_runs() ? 1 : 4; }
   std::vector<Index> all_rows() const;
   Extent extent_of(Indices rows) const {
     Extent extent;

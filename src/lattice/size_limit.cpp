@@ -10,16 +10,10 @@
 #include "lattice/tasks.h"
 
 namespace seqsift::lattice {
-namespace {
-
-// At the peak, while the concepts are numbered.
-constexpr std::size_t kBytesPerConcept = 112;
-constexpr std::size_t kBytesPerEdge = 12;
-
-}  // namespace
 
 void refuse_if_too_large(std::size_t concepts, std::size_t edges, const Limits& limits) {
-  const std::size_t bytes = concepts * kBytesPerConcept + edges * kBytesPerEdge;
+  const auto bytes = static_cast<std::size_t>(
+      lattice_bytes(static_cast<double>(concepts), static_cast<double>(edges)));
   // R numbers the edges with integers.
   if (concepts > limits.concepts || bytes > limits.bytes || concepts + edges >= kNone / 2) {
     throw TooManyConcepts();
@@ -34,10 +28,7 @@ void refuse_if_exponential(const Corpus& corpus, Index min_support, const Limits
   if (!corpus.has_long_rows() || min_support >= count / 2) return;
   std::optional<Context> common = mine_briefly(corpus, count - count / 4, {}, executor);
   if (!common) return;
-  const auto is_larger = [](const Context::Column& left, const Context::Column& right) {
-    return left.extent.support > right.extent.support;
-  };
-  sort_in_parallel(common->columns, is_larger, executor);
+  sort_in_parallel(common->columns, Context::is_larger, executor);
 
   Pacer pacer(executor);
   // The rows in all chosen columns.

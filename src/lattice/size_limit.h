@@ -8,6 +8,9 @@
 
 namespace seqsift::lattice {
 
+// At the peak, while the concepts are numbered.
+inline double lattice_bytes(double concepts, double edges) { return 112 * concepts + 12 * edges; }
+
 // Throws TooManyConcepts if a lattice of this size is past the limits.
 void refuse_if_too_large(std::size_t concepts, std::size_t edges, const Limits& limits);
 

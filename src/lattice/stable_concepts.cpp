@@ -56,8 +56,8 @@ Concepts search_in_rounds(const Corpus& corpus, Index top, Limits left, Executor
   Index found = 0;
   Index last_delta = corpus.sequence_count() + 1;
   // Any round reads each element about once for each offset of a shortest pattern.
-  std::size_t last_effort =
-      (1U << 21U) + corpus.text.size() * std::min<Index>(corpus.min_length, 8);
+  std::size_t last_effort = (1U << 21U) + corpus.mining_cost() * corpus.text.size() *
+                                              std::min<Index>(corpus.min_length, 8);
   for (;;) {
     const double shortfall = (found + 1.0) / (top + 1.0);
     const double step = std::clamp(0.7 * std::pow(shortfall, 0.85), boldest_step, kMildestStep);

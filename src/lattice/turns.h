@@ -64,7 +64,8 @@ inline std::size_t first_mining_for(std::size_t concepts, const Corpus& corpus) 
   }
   // Each feature adds patterns that must be tried on all rows.
   passes += std::min<std::size_t>(corpus.alphabet.feature_count() / 8, 1024);
-  return concepts * (4096 + 4 * std::size_t{corpus.row_count()}) + passes * corpus.text.size();
+  return concepts * (4096 + 4 * std::size_t{corpus.row_count()}) +
+         passes * corpus.mining_cost() * corpus.text.size();
 }
 
 }  // namespace seqsift::lattice
