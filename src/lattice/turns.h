@@ -39,7 +39,9 @@ auto take_turns(const Corpus& corpus, std::size_t first_mining, double patience,
   };
   bool mining_fits = true;
   bool meeting_fits = true;
-  if (succeeds(mine, first_mining, mining_fits)) return std::move(*answer);
+  // With several features to a state, mining takes so many passes just to begin.
+  const bool can_begin = corpus.alphabet.is_flat() || first_mining >= 8 * corpus.text.size();
+  if (can_begin && succeeds(mine, first_mining, mining_fits)) return std::move(*answer);
   for (std::size_t effort = first_meeting(corpus);; effort *= 4) {
     if (succeeds(meet, effort, meeting_fits)) return std::move(*answer);
     if (effort >= most) break;
