@@ -69,30 +69,6 @@ if (!is.null(figures)) {
   report(figures, "lattices")
 }
 
-if (grepl(chosen, "runs")) {
-  utils::data("mvad", package = "TraMineR")
-  months <- suppressMessages(as_sequences(mvad, state = 17:86))
-  groups <- data.frame(
-    node = c("school", "FE", "HE", "employment", "training", "joblessness", "study", "work"),
-    parent = c("study", "study", "study", "work", "work", "any", "any", "any")
-  )
-  log <- as.data.frame(eventdataR::hospital)
-  log <- data.frame(id = log$case_id, day = as.Date(log$timestamp), activity = log$activity)
-  days <- suppressWarnings(as_sequences(log, "id", time = "day", items = "activity"))
-  calls <- alist(
-    stable_patterns(months), stable_patterns(months, taxonomy = groups),
-    stable_patterns(months, 1000, taxonomy = groups),
-    pattern_lattice(months, min_support = 0.6, taxonomy = groups),
-    stable_patterns(days), stable_patterns(days, min_length = 3),
-    pattern_lattice(days, min_support = 0.55), pattern_lattice(days, 2, min_support = 0.4)
-  )
-  report(data.frame(
-    call = vapply(calls, deparse1, ""),
-    concepts = vapply(calls, function(call) length(eval(call)$support), 0),
-    seconds = vapply(calls, function(call) seconds(eval(call), 3), 0)
-  ), "lattices-runs")
-}
-
 if (grepl(chosen, "methods")) {
   sequences <- input(msnbc, 20000)$sequences
   lattice <- pattern_lattice(sequences)

@@ -10,11 +10,11 @@
 #include "lattice/extents.h"
 #include "lattice/full_search.h"
 #include "lattice/lazy_context.h"
+#include "lattice/turns.h"
 
 namespace seqsift::lattice {
 namespace {
 
-constexpr std::size_t kConceptsPerBatch = 256;
 constexpr std::size_t kSampledBatches = 3;
 // To complete one.
 constexpr double kLeastStepsPerConcept = 8192;
@@ -27,10 +27,11 @@ std::vector<std::vector<Index>> spread_batches(const Corpus& corpus, const Conce
   for (Index at = 0; at < concepts.support.size(); ++at) {
     groups[concepts.support[at] >= large ? 0 : 1].push_back(at);
   }
+  const std::size_t size = std::clamp<std::size_t>(concepts.support.size() / 32, 16, 256);
   std::vector<std::vector<Index>> batches;
   for (const std::vector<Index>& group : groups) {
     const std::size_t first = batches.size();
-    const std::size_t count = (group.size() + kConceptsPerBatch - 1) / kConceptsPerBatch;
+    const std::size_t count = (group.size() + size - 1) / size;
     batches.resize(first + count);
     for (std::size_t at = 0; at < group.size(); ++at)
       batches[first + at % count].push_back(group[at]);
@@ -84,6 +85,8 @@ class LazyLattice {
     Lists batch;
     for (const Context::Column& column : columns) {
       if (column.extent.support < min_support_ || is_out_of_date()) break;
+      // That shows soon, if at all.
+      if (limits_.effort - lazy_.effort_left() > 8 * first_meeting(corpus_)) throw OutOfEffort();
       batch.add(column.rows);
       if (batch.size() == kColumnsPerBatch) complete_new(std::exchange(batch, {}));
     }

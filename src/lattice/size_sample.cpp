@@ -32,8 +32,8 @@ std::pair<double, double> stratum_of(const CoverTask& task) {
   return {rounded(rows), rounded(open)};
 }
 
-// Goes down the tree with one concept for each stratum, which stands for all that it replaced
-// (Chen 1992, "Heuristic sampling"). On average the estimate is right, whatever the strata.
+// Goes down the tree with one concept for each stratum, which stands for all that it replaced.
+// On average the estimate is right, whatever the strata.
 SizeEstimate sample_size(std::vector<CoverTask> children, Index min_support, CoverTree& tree,
                          RandomStream random) {
   struct Delegate {

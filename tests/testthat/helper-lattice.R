@@ -220,3 +220,14 @@ expect_readable_hasse <- function(lattice, ...) {
 hospital_lattice <- function(taxonomy = paper_hospitals) {
   pattern_lattice(paper_patients(c("hospital", "procedure")), taxonomy = taxonomy)
 }
+
+# Sequences of `length` itemsets, each with a `share` of so many items: as `x`, and as `sequences`.
+random_itemsets <- function(count, length, items, share) {
+  data <- expand.grid(item = seq_len(items), time = seq_len(length), id = seq_len(count))
+  data <- data[stats::runif(nrow(data)) < share, ]
+  data$item <- paste0("i", data$item)
+  list(
+    x = suppressMessages(as_sequences(data, "id", time = "time", items = "item")),
+    sequences = lapply(unname(split(data, data$id)), function(own) unname(split(own$item, own$time)))
+  )
+}

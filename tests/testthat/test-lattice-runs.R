@@ -77,3 +77,28 @@ test_that("days with dozens of hospital activities have patterns that their memb
   held <- apply(unname(predict(lattice, x, i = rows)), 2, which)
   expect_identical(held, all_members(lattice)[rows])
 })
+
+test_that("itemsets of hundreds and of thousands of items equal brute force", {
+  withr::local_seed(9)
+  for (items in c(200, 9000)) {
+    case <- random_itemsets(4, 3, items, if (items == 200) 0.2 else 0.06)
+    lattice <- pattern_lattice(case$x)
+    brute <- brute_lattice(case$sequences, 1)
+    own <- expect_lattice_order(lattice, brute$extents)
+    expect_identical(
+      vapply(own, function(i) spell_patterns(intent(lattice, i)), ""),
+      vapply(brute$intents, spell_patterns, "")
+    )
+    held <- predict(lattice, case$x, i = own[lengths(brute$extents) == 2])
+    expect_identical(unname(colSums(held)), rep(2, 6))
+  }
+})
+
+test_that("dense itemsets have the same intents one at a time and all together", {
+  withr::local_seed(10)
+  lattice <- pattern_lattice(random_itemsets(6, 5, 70, 0.45)$x)
+  table <- tidy(lattice)
+  rows <- match(3:6, table$support)
+  expect_gt(sum(lengths(intent(lattice, rows[2]))), 512)
+  expect_identical(vapply(rows, function(i) tidy(lattice, i)$pattern, ""), table$pattern[rows])
+})
