@@ -36,9 +36,9 @@
 #' of the itemsets. `stable_patterns()` finds only those that it needs, and copes with years of
 #' monthly states, or with days of dozens of hospital activities. A lattice of such data needs a
 #' high `min_support`. With itemsets or a taxonomy, both functions and [stability()] stop with an
-#' error when the search for patterns has taken some 20 billion steps, or more for large data. That
-#' is about half a minute on two cores. The option `seqsift.patience` multiplies this limit, and
-#' `Inf` lifts it.
+#' error when the search for patterns has taken some 20 billion steps, or more for large data.
+#' Small data reaches that within a minute on two cores. The option `seqsift.patience` multiplies
+#' this limit, and `Inf` lifts it.
 #'
 #' Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 #' a concept. Their lattice can then be built only with a `min_support` close to all sequences, and

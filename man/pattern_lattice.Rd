@@ -96,9 +96,9 @@ length of the runs; \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequ
 of the itemsets. \code{stable_patterns()} finds only those that it needs, and copes with years of
 monthly states, or with days of dozens of hospital activities. A lattice of such data needs a
 high \code{min_support}. With itemsets or a taxonomy, both functions and \code{\link[=stability]{stability()}} stop with an
-error when the search for patterns has taken some 20 billion steps, or more for large data. That
-is about half a minute on two cores. The option \code{seqsift.patience} multiplies this limit, and
-\code{Inf} lifts it.
+error when the search for patterns has taken some 20 billion steps, or more for large data.
+Small data reaches that within a minute on two cores. The option \code{seqsift.patience} multiplies
+this limit, and \code{Inf} lifts it.
 
 Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 a concept. Their lattice can then be built only with a \code{min_support} close to all sequences, and

@@ -96,7 +96,7 @@ test_that("itemsets of hundreds and of thousands of items equal brute force", {
 
 test_that("dense itemsets have the same intents one at a time and all together", {
   withr::local_seed(10)
-  lattice <- pattern_lattice(random_itemsets(6, 5, 70, 0.45)$x)
+  lattice <- pattern_lattice(random_itemsets(6, 6, 70, 0.45)$x)
   table <- tidy(lattice)
   rows <- match(3:6, table$support)
   expect_gt(sum(lengths(intent(lattice, rows[2]))), 512)
