@@ -225,8 +225,8 @@ cpp_concept_text <- function(lattice, concepts, labels, always_braces, brief_byt
     .Call(`_seqsift_cpp_concept_text`, lattice, concepts, labels, always_braces, brief_bytes, control)
 }
 
-cpp_log_stability <- function(lattice, concepts, limits, control) {
-    .Call(`_seqsift_cpp_log_stability`, lattice, concepts, limits, control)
+cpp_log_stability <- function(lattice, concepts, control) {
+    .Call(`_seqsift_cpp_log_stability`, lattice, concepts, control)
 }
 
 cpp_covers_among <- function(lattice, concepts, control) {

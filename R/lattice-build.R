@@ -24,21 +24,21 @@
 #' @section Limits:
 #' The number of concepts can grow exponentially with the number of sequences. By default
 #' `pattern_lattice()` stops with an error past about 2 GB, which is some 10 million concepts, and
-#' it never returns part of a lattice. It sees from random samples when a lattice is far past the
-#' limit; the chance that these refuse one within it is one in a billion at most. Both functions
-#' stop if the shared patterns alone need more than 2 GB, which long sequences of itemsets can. The
-#' data may have 2 billion elements, and its distinct elements 50 million items and ancestors in
-#' all.
+#' it never returns part of a lattice. A test on random samples shows early when a lattice is far
+#' past the limit; the chance that it refuses one within the limit is one in a billion at most. Both
+#' functions stop if the shared patterns alone need more than 2 GB, which long sequences of itemsets
+#' can. The data may have 2 billion elements, and its distinct elements 50 million items and
+#' ancestors in all.
 #'
 #' Long runs of one state, or of a short cycle, are cheap for plain states. With itemsets or a
 #' taxonomy, any part of a run may be generalised, so the patterns grow exponentially with the
 #' length of the runs; `collapse = TRUE` in [as_sequences()] avoids that. They also do with the size
 #' of the itemsets. `stable_patterns()` finds only those that it needs, and copes with years of
 #' monthly states, or with days of dozens of hospital activities. A lattice of such data needs a
-#' high `min_support`. With itemsets or a taxonomy, both functions and [stability()] stop with an
-#' error when the search for patterns has taken some 20 billion steps, or more for large data.
-#' Small data reaches that within a minute on two cores. The option `seqsift.patience` multiplies
-#' this limit, and `Inf` lifts it.
+#' high `min_support`. With itemsets or a taxonomy, a search for patterns stops with an error after
+#' some 20 billion steps, or more for large data or many concepts. Small data reaches that in about
+#' a minute on two cores, or sooner. The limit also holds for the methods that find intents or
+#' stability. The option `seqsift.patience` multiplies it, and `Inf` lifts it.
 #'
 #' Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 #' a concept. Their lattice can then be built only with a `min_support` close to all sequences, and
@@ -93,7 +93,7 @@ pattern_lattice <- function(x, min_length = 1, min_support = 1, taxonomy = NULL,
                             max_concepts = NULL, threads = getOption("seqsift.threads", 2), ...) {
   check_no_dots(...)
   model <- lattice_model(x, min_length, taxonomy)
-  control <- core_control(threads, "Finding concepts")
+  control <- lattice_control(threads, "Finding concepts")
   min_support <- lattice_min_support(min_support, length(x))
   limits <- lattice_limits(max_concepts)
   fields <- run_lattice_core(
@@ -111,7 +111,7 @@ stable_patterns <- function(x, top = 50, min_length = 1, taxonomy = NULL,
                             threads = getOption("seqsift.threads", 2), ...) {
   check_no_dots(...)
   model <- lattice_model(x, min_length, taxonomy)
-  control <- core_control(threads, "Finding concepts")
+  control <- lattice_control(threads, "Finding concepts")
   top <- as.integer(min(check_number(top, 1, whole = TRUE), .Machine$integer.max))
   limits <- lattice_limits()
   fields <- run_lattice_core(
@@ -155,8 +155,12 @@ lattice_limits <- function(max_concepts = NULL) {
   concepts <- if (is.null(max_concepts)) most else min(check_number(max_concepts, 1), most)
   # Generous enough that a given count decides, while patterns still cannot fill all memory.
   bytes <- max(2^31, if (!is.null(max_concepts)) 1024 * concepts)
+  list(concepts = concepts, bytes = bytes)
+}
+
+lattice_control <- function(threads, label, frame = rlang::caller_env()) {
   patience <- check_number(getOption("seqsift.patience", 1), 0, arg = "seqsift.patience")
-  list(concepts = concepts, bytes = bytes, patience = patience)
+  c(core_control(threads, label, frame), patience = patience)
 }
 
 # run_core(), with the faults that only lattices have.
@@ -237,5 +241,5 @@ ask_lattice <- function(question, x, concepts, ...) {
 }
 
 reading_control <- function(frame = rlang::caller_env()) {
-  core_control(getOption("seqsift.threads", 2), "Reading concepts", frame)
+  lattice_control(getOption("seqsift.threads", 2), "Reading concepts", frame)
 }

@@ -97,8 +97,7 @@ concept_intents <- function(x, concepts) {
 stability <- function(lattice, i = NULL, log = FALSE) {
   check_lattice(lattice)
   check_flag(log)
-  limits <- lattice_limits()
-  log_stability <- ask_lattice(cpp_log_stability, lattice, check_concepts(i, lattice), limits)
+  log_stability <- ask_lattice(cpp_log_stability, lattice, check_concepts(i, lattice))
   log_stability <- pmax(log_stability, 0)
   if (log) log_stability else 1 - 2^-log_stability
 }

@@ -84,21 +84,21 @@ sequences that must leave before the rest share something more. Log stability,
 
 The number of concepts can grow exponentially with the number of sequences. By default
 \code{pattern_lattice()} stops with an error past about 2 GB, which is some 10 million concepts, and
-it never returns part of a lattice. It sees from random samples when a lattice is far past the
-limit; the chance that these refuse one within it is one in a billion at most. Both functions
-stop if the shared patterns alone need more than 2 GB, which long sequences of itemsets can. The
-data may have 2 billion elements, and its distinct elements 50 million items and ancestors in
-all.
+it never returns part of a lattice. A test on random samples shows early when a lattice is far
+past the limit; the chance that it refuses one within the limit is one in a billion at most. Both
+functions stop if the shared patterns alone need more than 2 GB, which long sequences of itemsets
+can. The data may have 2 billion elements, and its distinct elements 50 million items and
+ancestors in all.
 
 Long runs of one state, or of a short cycle, are cheap for plain states. With itemsets or a
 taxonomy, any part of a run may be generalised, so the patterns grow exponentially with the
 length of the runs; \code{collapse = TRUE} in \code{\link[=as_sequences]{as_sequences()}} avoids that. They also do with the size
 of the itemsets. \code{stable_patterns()} finds only those that it needs, and copes with years of
 monthly states, or with days of dozens of hospital activities. A lattice of such data needs a
-high \code{min_support}. With itemsets or a taxonomy, both functions and \code{\link[=stability]{stability()}} stop with an
-error when the search for patterns has taken some 20 billion steps, or more for large data.
-Small data reaches that within a minute on two cores. The option \code{seqsift.patience} multiplies
-this limit, and \code{Inf} lifts it.
+high \code{min_support}. With itemsets or a taxonomy, a search for patterns stops with an error after
+some 20 billion steps, or more for large data or many concepts. Small data reaches that in about
+a minute on two cores, or sooner. The limit also holds for the methods that find intents or
+stability. The option \code{seqsift.patience} multiplies it, and \code{Inf} lifts it.
 
 Sequences of hundreds of elements or more share so many patterns that nearly any few of them are
 a concept. Their lattice can then be built only with a \code{min_support} close to all sequences, and

@@ -13,8 +13,8 @@ Mines categorical sequences with their attributes. Finds subgroups with exceptio
 \code{seqsift.threads} is the default for every \code{threads} argument, and is 2 when unset. Results do
 not depend on it.
 
-\code{seqsift.patience} is a number, 1 when unset, that multiplies how long \code{\link[=pattern_lattice]{pattern_lattice()}} and its
-relatives search itemsets or a taxonomy before they give up.
+\code{seqsift.patience} is a number, 1 when unset, that multiplies how long \code{\link[=pattern_lattice]{pattern_lattice()}} and
+its relatives search itemsets or a taxonomy before they give up.
 }
 
 \author{

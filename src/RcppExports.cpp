@@ -676,15 +676,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_log_stability
-std::vector<double> cpp_log_stability(const Rcpp::List& lattice, SEXP concepts, const Rcpp::List& limits, const Rcpp::List& control);
-RcppExport SEXP _seqsift_cpp_log_stability(SEXP latticeSEXP, SEXP conceptsSEXP, SEXP limitsSEXP, SEXP controlSEXP) {
+std::vector<double> cpp_log_stability(const Rcpp::List& lattice, SEXP concepts, const Rcpp::List& control);
+RcppExport SEXP _seqsift_cpp_log_stability(SEXP latticeSEXP, SEXP conceptsSEXP, SEXP controlSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type lattice(latticeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type concepts(conceptsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type control(controlSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_log_stability(lattice, concepts, limits, control));
+    rcpp_result_gen = Rcpp::wrap(cpp_log_stability(lattice, concepts, control));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -992,7 +991,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_seqsift_cpp_concept_members", (DL_FUNC) &_seqsift_cpp_concept_members, 3},
     {"_seqsift_cpp_concept_intents", (DL_FUNC) &_seqsift_cpp_concept_intents, 3},
     {"_seqsift_cpp_concept_text", (DL_FUNC) &_seqsift_cpp_concept_text, 6},
-    {"_seqsift_cpp_log_stability", (DL_FUNC) &_seqsift_cpp_log_stability, 4},
+    {"_seqsift_cpp_log_stability", (DL_FUNC) &_seqsift_cpp_log_stability, 3},
     {"_seqsift_cpp_covers_among", (DL_FUNC) &_seqsift_cpp_covers_among, 3},
     {"_seqsift_cpp_concept_relatives", (DL_FUNC) &_seqsift_cpp_concept_relatives, 4},
     {"_seqsift_cpp_predict_concepts", (DL_FUNC) &_seqsift_cpp_predict_concepts, 4},

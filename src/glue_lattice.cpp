@@ -60,16 +60,19 @@ Alphabet alphabet_of(const Rcpp::List& alphabet) {
   return {copy_lists(alphabet["features"]), copy_lists(alphabet["parents"])};
 }
 
-Corpus corpus_of(const Rcpp::List& model, Executor& executor) {
+// `control` is from lattice_control() in R.
+Corpus corpus_of(const Rcpp::List& model, const Rcpp::List& control, Executor& executor) {
   const Indices min_length = indices(model["min_length"]);
   require_intact(min_length.size() == 1);
-  return {store_of(model["sequences"]), alphabet_of(model["alphabet"]), min_length[0], executor};
+  Corpus corpus(store_of(model["sequences"]), alphabet_of(model["alphabet"]), min_length[0],
+                executor);
+  corpus.patience = Rcpp::as<double>(control["patience"]);
+  return corpus;
 }
 
 // From lattice_limits() in R.
 Limits limits_of(const Rcpp::List& limits) {
-  return {Rcpp::as<std::size_t>(limits["concepts"]), Rcpp::as<std::size_t>(limits["bytes"]),
-          kAnyEffort, Rcpp::as<double>(limits["patience"])};
+  return {Rcpp::as<std::size_t>(limits["concepts"]), Rcpp::as<std::size_t>(limits["bytes"])};
 }
 
 StoredConcepts stored_concepts(const Rcpp::List& lattice) {
@@ -86,7 +89,7 @@ StoredConcepts stored_concepts(const Rcpp::List& lattice) {
 struct Selection {
   Selection(const Rcpp::List& lattice, SEXP chosen, const Rcpp::List& control)
       : executor(executor_of(control)),
-        corpus(corpus_of(lattice, executor)),
+        corpus(corpus_of(lattice, control, executor)),
         stored(stored_concepts(lattice)),
         concepts(indices(chosen)) {}
 
@@ -140,7 +143,7 @@ using namespace seqsift::lattice;
 Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, const Rcpp::List& limits,
                                const Rcpp::List& control) {
   seqsift::Executor executor = seqsift::executor_of(control);
-  Corpus corpus = corpus_of(model, executor);
+  Corpus corpus = corpus_of(model, control, executor);
   return to_fields(
       build_lattice(corpus, static_cast<Index>(min_support), limits_of(limits), executor), true,
       executor);
@@ -150,7 +153,7 @@ Rcpp::List cpp_pattern_lattice(const Rcpp::List& model, int min_support, const R
 Rcpp::List cpp_stable_patterns(const Rcpp::List& model, int top, const Rcpp::List& limits,
                                const Rcpp::List& control) {
   seqsift::Executor executor = seqsift::executor_of(control);
-  const Corpus corpus = corpus_of(model, executor);
+  const Corpus corpus = corpus_of(model, control, executor);
   return to_fields(
       find_stable_concepts(corpus, static_cast<Index>(top), limits_of(limits), executor), false,
       executor);
@@ -217,10 +220,9 @@ Rcpp::CharacterVector cpp_concept_text(const Rcpp::List& lattice, SEXP concepts,
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_log_stability(const Rcpp::List& lattice, SEXP concepts,
-                                      const Rcpp::List& limits, const Rcpp::List& control) {
+                                      const Rcpp::List& control) {
   Selection selection(lattice, concepts, control);
-  return log_stabilities(selection.corpus, selection.extents(), limits_of(limits),
-                         selection.executor);
+  return log_stabilities(selection.corpus, selection.extents(), selection.executor);
 }
 
 // The order among some concepts alone, as positions in `concepts`.
@@ -245,7 +247,7 @@ Rcpp::LogicalMatrix cpp_predict_concepts(const Rcpp::List& lattice, SEXP concept
                                          const Rcpp::List& model, const Rcpp::List& control) {
   Selection selection(lattice, concepts, control);
   const Intents intents = selection.intents();
-  const Corpus corpus = corpus_of(model, selection.executor);
+  const Corpus corpus = corpus_of(model, control, selection.executor);
   const auto rows = match_patterns(corpus, intents.elements, intents.patterns, selection.executor);
   auto result =
       seqsift::new_unset<Rcpp::LogicalMatrix>(corpus.sequence_count(), selection.concepts.size());
@@ -271,6 +273,6 @@ Rcpp::IntegerVector cpp_concepts_with_pattern(const Rcpp::List& lattice, const R
   const Alphabet closed = alphabet_of(pattern);
   Lists elements;
   for (Index state = 1; state < closed.state_count(); ++state) elements.add(closed.features(state));
-  return to_integers(concepts_with_pattern(corpus_of(lattice, executor), stored_concepts(lattice),
-                                           elements, executor));
+  return to_integers(concepts_with_pattern(corpus_of(lattice, control, executor),
+                                           stored_concepts(lattice), elements, executor));
 }

@@ -47,7 +47,7 @@ std::optional<Concepts> try_building(const Corpus& corpus, Index min_support, co
   };
   // A lattice mostly has very many concepts, so mining gets a long first try.
   const std::size_t first_mining = first_meeting(corpus) / 2 * (corpus.alphabet.is_flat() ? 1 : 4);
-  return take_turns(corpus, first_mining, limits.patience, mine, meet);
+  return take_turns(corpus, first_mining, mine, meet);
 }
 
 }  // namespace

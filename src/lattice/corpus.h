@@ -44,6 +44,8 @@ struct Corpus {
 
   Alphabet alphabet;
   Index min_length;
+  // How long it may be searched, as a multiple of what take_turns() usually allows.
+  double patience = 1;
   // A gap, then all rows, as states.
   Buffer<Index> text;
   // By position, how many elements are left in its run of one state. Empty where runs are short.

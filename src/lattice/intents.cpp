@@ -272,9 +272,7 @@ Intents find_intents(const Corpus& corpus, const Lists& extents, Executor& execu
     return meet_rows(corpus, extents, effort, executor);
   };
   if (corpus.alphabet.is_flat()) return mine(kAnyEffort);
-  // One of the two ways found the concepts, so it finds their intents too, and needs no limit.
-  const double patience = Limits().patience;
-  return take_turns(corpus, first_mining_for(extents.size(), corpus), patience, mine, meet);
+  return take_turns(corpus, first_mining_for(extents.size(), corpus), mine, meet);
 }
 
 }  // namespace seqsift::lattice

@@ -18,10 +18,8 @@ struct Limits {
   std::size_t bytes = std::size_t{2} << 30U;
   // For one try, in steps of a few nanoseconds.
   std::size_t effort = kAnyEffort;
-  // For all tries, as a multiple of what take_turns() usually allows.
-  double patience = std::numeric_limits<double>::infinity();
 
-  Limits with_effort(std::size_t allowed) const { return {concepts, bytes, allowed, patience}; }
+  Limits with_effort(std::size_t allowed) const { return {concepts, bytes, allowed}; }
 };
 
 // What all threads may spend together.

@@ -117,14 +117,14 @@ Table table_of(const Corpus& corpus, const Context& context, Executor& executor)
 }
 
 // It has the lower covers of all the extents.
-Table context_table(const Corpus& corpus, const Lists& extents, const Limits& limits,
-                    Executor& executor) {
+Table context_table(const Corpus& corpus, const Lists& extents, Executor& executor) {
   Index min_support = kNone;
   for (Index at = 0; at < extents.size(); ++at) {
     if (!extents[at].empty())
       min_support = std::min(min_support, corpus.extent_of(extents[at]).support);
   }
   const std::vector<Index> rows = rows_in_any(extents, corpus.row_count());
+  const Limits limits;
   const auto mine = [&](std::size_t effort) {
     return table_of(corpus,
                     mine_context(corpus, rows, {min_support}, limits.with_effort(effort), executor),
@@ -135,14 +135,14 @@ Table context_table(const Corpus& corpus, const Lists& extents, const Limits& li
     lazy.complete(extents);
     return table_of(corpus, lazy.context(), executor);
   };
-  return take_turns(corpus, first_mining_for(extents.size(), corpus), limits.patience, mine, meet);
+  return take_turns(corpus, first_mining_for(extents.size(), corpus), mine, meet);
 }
 
 }  // namespace
 
 std::vector<double> log_stabilities(const Corpus& corpus, const Lists& extents,
-                                    const Limits& limits, Executor& executor) {
-  const Table context = context_table(corpus, extents, limits, executor);
+                                    Executor& executor) {
+  const Table context = context_table(corpus, extents, executor);
   std::vector<StabilityCounter> counters(executor.workers(), StabilityCounter(executor));
   std::vector<double> result(extents.size());
   executor.start_progress(result.size());

@@ -5,13 +5,11 @@
 #include "core/executor.h"
 #include "lattice/corpus.h"
 #include "lattice/lists.h"
-#include "lattice/search_limits.h"
 
 namespace seqsift::lattice {
 
 // -log2(1 - stability) of the concepts with these extents, to the precision of a double. It is
 // infinite for the empty extent.
-std::vector<double> log_stabilities(const Corpus& corpus, const Lists& extents,
-                                    const Limits& limits, Executor& executor);
+std::vector<double> log_stabilities(const Corpus& corpus, const Lists& extents, Executor& executor);
 
 }  // namespace seqsift::lattice

@@ -131,7 +131,9 @@ Concepts find_stable_concepts(const Corpus& corpus, Index top, const Limits& lim
   const auto meet = [&](std::size_t effort) {
     return search_lazily(corpus, top, limits.with_effort(effort), executor);
   };
-  return take_turns(corpus, first_mining_for(top, corpus), limits.patience, mine, meet);
+  // A very large `top` only asks for all, which may be few.
+  constexpr Index kMostExpected = 100'000;
+  return take_turns(corpus, first_mining_for(std::min(top, kMostExpected), corpus), mine, meet);
 }
 
 }  // namespace seqsift::lattice

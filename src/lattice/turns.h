@@ -11,6 +11,7 @@
 
 namespace seqsift::lattice {
 
+// The effort of the first turn of meeting.
 inline std::size_t first_meeting(const Corpus& corpus) {
   return (std::size_t{1} << 27U) + 128 * corpus.text.size();
 }
@@ -18,14 +19,13 @@ inline std::size_t first_meeting(const Corpus& corpus) {
 // There are two ways to an answer, and either can be thousands of times the slower: mining all
 // patterns, which serves many concepts at once, and meeting the rows of each concept. They take
 // turns, each with twice the effort of the last, and one that runs out of memory drops out. With a
-// patience of 1 the last turn has some billions of steps, and more for a long text. Then it throws
+// patience of 1 the last turn has some billions of steps, and more for a large job. Then it throws
 // OutOfEffort, except that plain states have few enough patterns to be mined to the end.
 template <typename Mine, typename Meet>
-auto take_turns(const Corpus& corpus, std::size_t first_mining, double patience, Mine mine,
-                Meet meet) {
+auto take_turns(const Corpus& corpus, std::size_t first_mining, Mine mine, Meet meet) {
   constexpr double kEndless = 1e18;
-  const auto usual = static_cast<double>(64 * first_meeting(corpus));
-  const auto most = static_cast<std::size_t>(std::min(patience * usual, kEndless));
+  const auto usual = static_cast<double>(std::max(64 * first_meeting(corpus), 16 * first_mining));
+  const auto most = static_cast<std::size_t>(std::min(corpus.patience * usual, kEndless));
   std::optional<decltype(mine(most))> answer;
   const auto succeeds = [&](auto way, std::size_t effort, bool& fits) {
     try {
@@ -45,8 +45,9 @@ auto take_turns(const Corpus& corpus, std::size_t first_mining, double patience,
   for (std::size_t effort = first_meeting(corpus);; effort *= 4) {
     if (succeeds(meet, effort, meeting_fits)) return std::move(*answer);
     if (effort >= most) break;
-    if (effort >= first_mining && succeeds(mine, 2 * effort, mining_fits))
+    if (effort >= first_mining && succeeds(mine, 2 * effort, mining_fits)) {
       return std::move(*answer);
+    }
   }
   if (!mining_fits) throw TooManyPatterns();
   if (!corpus.alphabet.is_flat()) throw OutOfEffort();

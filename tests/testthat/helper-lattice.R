@@ -226,8 +226,9 @@ random_itemsets <- function(count, length, items, share) {
   data <- expand.grid(item = seq_len(items), time = seq_len(length), id = seq_len(count))
   data <- data[stats::runif(nrow(data)) < share, ]
   data$item <- paste0("i", data$item)
+  elements_of <- function(own) unname(split(own$item, own$time))
   list(
     x = suppressMessages(as_sequences(data, "id", time = "time", items = "item")),
-    sequences = lapply(unname(split(data, data$id)), function(own) unname(split(own$item, own$time)))
+    sequences = lapply(unname(split(data, data$id)), elements_of)
   )
 }

@@ -2,12 +2,11 @@ test_that("a search of itemsets stops when its patience runs out, and says how t
   withr::local_seed(1)
   x <- random_itemsets(5, 6, 70, 0.45)$x
   stable <- stable_patterns(x, 3)
-  printed <- tidy(stable)
   withr::local_options(seqsift.patience = 1e-5)
   expect_error(pattern_lattice(x), "seqsift.patience", class = "seqsift_error_limit")
   expect_error(stable_patterns(x, 3), "seqsift.patience", class = "seqsift_error_limit")
   expect_error(stability(stable), "seqsift.patience", class = "seqsift_error_limit")
-  expect_identical(tidy(stable), printed)
+  expect_error(tidy(stable), "seqsift.patience", class = "seqsift_error_limit")
 
   withr::local_options(seqsift.patience = Inf)
   expect_identical(stable_patterns(x, 3), stable)
@@ -26,9 +25,10 @@ test_that("plain states need no patience", {
 test_that("patterns past the limit on memory are an error, however patient the search", {
   withr::local_seed(3)
   model <- lattice_model(random_itemsets(9, 8, 70, 0.45)$x, 1, NULL)
-  limits <- list(concepts = 1e6, bytes = 2e4, patience = Inf)
+  limits <- list(concepts = 1e6, bytes = 2e4)
+  withr::local_options(seqsift.patience = Inf)
   expect_error(
-    run_lattice_core(cpp_stable_patterns(model, 5L, limits, core_control(2, ""))),
+    run_lattice_core(cpp_stable_patterns(model, 5L, limits, lattice_control(2, ""))),
     "hold in memory",
     class = "seqsift_error_limit"
   )
