@@ -11,8 +11,8 @@ options(cli.progress_show_after = Inf)
 arguments <- commandArgs(trailingOnly = TRUE)
 input <- lattice_inputs(arguments[1])
 
-itemsets <- function(data, max_gap = Inf) {
-  suppressWarnings(as_sequences(data, "id", time = "position", items = "item", max_gap = max_gap))
+itemsets <- function(data) {
+  suppressWarnings(as_sequences(data, "id", time = "position", items = "item", max_gap = Inf))
 }
 
 random_items <- function(count, length, share) {

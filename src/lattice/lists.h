@@ -64,7 +64,7 @@ struct Lists {
 template <typename ForEachPair>
 Lists group_pairs(std::size_t count, ForEachPair for_each_pair) {
   Lists lists;
-  lists.starts.assign(count + 2, 0);
+  lists.starts = Buffer<std::size_t>(count + 2, 0);
   std::size_t* const starts = lists.starts.data();
   for_each_pair([starts](std::size_t list, Index) { ++starts[list + 2]; });
   std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
