@@ -58,8 +58,9 @@ test_that("an interrupt stops long work and leaves R usable", {
   set.seed(2)
   x <- simulate_sequences(3000, 60, 3)
   points <- as.data.frame(matrix(stats::rnorm(2000), 500))
+  dense <- random_itemsets(16, 30, 70, 0.6)$x
   long_calls <- expression(
-    find_subgroups(x, permutations = 1e6), pattern_lattice(x, min_support = 300),
+    find_subgroups(x, permutations = 1e6), pattern_lattice(dense, min_support = 8),
     ant_clusters(points, moves = 1e9),
     find_episodes(flow_graph(x), method = "ants", ants = 1e4, iterations = 1e5)
   )
